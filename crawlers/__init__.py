@@ -1,0 +1,1 @@
+"""Everything that collects: the crawl engine, site adapters, importers, the sample site."""

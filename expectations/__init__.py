@@ -1,0 +1,1 @@
+"""The gates between the stages, on Great Expectations."""

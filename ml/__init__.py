@@ -1,0 +1,1 @@
+"""Models and algorithms. They take texts or arrays, and know no database."""

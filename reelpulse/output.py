@@ -1,0 +1,88 @@
+"""Rows go to stdout, in the format asked for; everything else goes to stderr."""
+
+import csv
+import sys
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from typing import Annotated, Any
+
+import msgspec
+import typer
+from rich.console import Console
+
+stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# A comment must not be able to drive the terminal that shows it.
+_CONTROLS_AS_SPACES = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
+
+_json = msgspec.json.Encoder(decimal_format="number", enc_hook=str)
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSONL = "jsonl"
+
+
+FormatOption = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
+
+Rows = Iterable[Sequence[Any]]
+
+
+def print_rows(columns: Sequence[str], rows: Rows, output_format: Format) -> None:
+    """Print rows. CSV and JSON Lines are streamed; a table is held to measure its columns."""
+    printers = {Format.TABLE: _print_table, Format.CSV: _print_csv, Format.JSONL: _print_jsonl}
+    printers[output_format](columns, rows)
+
+
+def _print_jsonl(columns: Sequence[str], rows: Rows) -> None:
+    keys = _distinct(columns)
+    sys.stdout.writelines(
+        _json.encode(dict(zip(keys, row, strict=True))).decode() + "\n" for row in rows
+    )
+
+
+def _distinct(columns: Sequence[str]) -> list[str]:
+    """Number repeated names, which would overwrite each other in a JSON object."""
+    keys: list[str] = []
+    for position, name in enumerate(columns, start=1):
+        keys.append(f"{name}_{position}" if name in keys else name)
+    return keys
+
+
+def _print_csv(columns: Sequence[str], rows: Rows) -> None:
+    writer = csv.writer(sys.stdout)
+    writer.writerow(map(_spreadsheet_cell, columns))
+    writer.writerows(map(_spreadsheet_cell, row) for row in rows)
+
+
+def _spreadsheet_cell(value: Any) -> str:
+    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
+        return "'" + value
+    return _as_text(value)
+
+
+def _print_table(columns: Sequence[str], rows: Rows) -> None:
+    from rich.cells import cell_len
+
+    lines = [
+        [_as_text(value).translate(_CONTROLS_AS_SPACES) for value in row]
+        for row in (columns, *rows)
+    ]
+    # One long text must not pad every other line to its width.
+    widths = [min(max(map(cell_len, column)), 60) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    for line in lines:
+        cells = zip(line, widths, strict=True)
+        print("  ".join(cell + " " * (width - cell_len(cell)) for cell, width in cells).rstrip())
+
+
+def _as_text(value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, list | dict):
+        return _json.encode(value).decode()
+    return str(value)

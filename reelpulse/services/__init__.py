@@ -1,0 +1,1 @@
+"""The servers that Reelpulse installs and runs itself, on loopback."""

@@ -1,0 +1,49 @@
+"""The embedded MongoDB server."""
+
+from pymongo import MongoClient
+from pymongo.errors import OperationFailure
+
+from reelpulse.services.daemon import Daemon, is_listening
+from reelpulse.services.programs import installed_bin
+from storage.connections import LOOPBACK, OWNER, mongo_client
+from storage.settings import Settings
+from storage.vault import read_vault
+
+SERIES = "8.3"
+
+
+def daemon(settings: Settings) -> Daemon:
+    return Daemon(settings, "mongodb")
+
+
+def start(settings: Settings) -> None:
+    server = daemon(settings)
+    if server.is_running():
+        return
+    port = server.claim_port()
+    server.start(
+        [
+            installed_bin(settings, "mongodb", SERIES) / "mongod",
+            f"--dbpath={settings.folder('mongodb')}",
+            f"--bind_ip={LOOPBACK}",
+            f"--port={port}",
+            "--auth",
+            "--nounixsocket",
+            "--quiet",
+            "--wiredTigerCacheSizeGB=0.5",
+            "--setParameter=diagnosticDataCollectionEnabled=false",
+        ]
+    )
+    server.wait_until(lambda: is_listening(port))
+    try:
+        with mongo_client(settings) as client:
+            client.admin.command("ping")
+    except OperationFailure:
+        _create_owner(settings, port)
+
+
+def _create_owner(settings: Settings, port: int) -> None:
+    # A server with no accounts lets a local client create the first one, and nothing else.
+    with MongoClient[dict[str, object]](LOOPBACK, port) as client:
+        password = read_vault(settings).mongo_password
+        client.admin.command("createUser", OWNER, pwd=password, roles=["root"])

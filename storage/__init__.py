@@ -1,0 +1,1 @@
+"""Settings, records, the landing zone and the warehouse."""

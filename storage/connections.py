@@ -1,0 +1,101 @@
+"""Connections to the two stores, whether embedded or the user's own."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+import psycopg2
+from psycopg2.extensions import connection, cursor, parse_dsn
+from psycopg2.extras import NamedTupleCursor
+from psycopg2.sql import SQL, Identifier
+from pymongo import MongoClient
+
+from storage.errors import ReelpulseError
+from storage.settings import Settings
+from storage.vault import Vault, read_vault
+
+LOOPBACK = "127.0.0.1"
+# The embedded servers' owner account and database.
+OWNER = "reelpulse"
+
+Login = dict[str, str]
+
+
+def owner_login(settings: Settings) -> Login:
+    """libpq parameters for the role that owns the warehouse."""
+    if settings.postgres_url is None:
+        vault = read_vault(settings)
+        return {
+            "host": LOOPBACK,
+            "port": str(_embedded_port(vault, "postgres")),
+            "dbname": OWNER,
+            "user": OWNER,
+            "password": vault.postgres_password,
+        }
+    try:
+        login = parse_dsn(settings.postgres_url.get_secret_value())
+    except psycopg2.ProgrammingError:  # Its message would repeat the password.
+        login = {}
+    if not {"host", "user", "dbname"} <= login.keys():
+        raise ReelpulseError("Write postgres_url as postgresql://USER:PASSWORD@HOST:PORT/DATABASE.")
+    return {"port": "5432", "password": "", **login}
+
+
+def analyst_login(settings: Settings) -> Login:
+    """libpq parameters for the role that can read `marts` and write only to `sandbox`."""
+    owner = owner_login(settings)
+    password = read_vault(settings).analyst_password
+    return {**owner, "user": f"{owner['dbname']}_analyst", "password": password}
+
+
+def connect(login: Login) -> connection:
+    parameters: dict[str, Any] = {"connect_timeout": 10, "client_encoding": "UTF8", **login}
+    try:
+        session: connection = psycopg2.connect(cursor_factory=NamedTupleCursor, **parameters)
+    except psycopg2.OperationalError as error:
+        cause = str(error).splitlines()[0]
+        raise ReelpulseError(f"Postgres: {cause}; see `reelpulse status`.") from None
+    return session
+
+
+@contextmanager
+def transaction(settings: Settings, login: Login | None = None) -> Iterator[cursor]:
+    """A cursor in one transaction, by default the owner's. It commits unless the block raises."""
+    with closing(connect(login or owner_login(settings))) as session, session:
+        work = session.cursor()
+        work.execute("set time zone %s", [settings.timezone.key])
+        yield work
+
+
+def select(settings: Settings, query: str, parameters: Any = None) -> list[Any]:
+    """The rows of one query, as named tuples."""
+    with transaction(settings) as work:
+        work.execute(query, parameters)
+        return work.fetchall()
+
+
+def create_database(login: Login, name: str) -> None:
+    """Create a database that only its owner may connect to, unless it exists."""
+    with closing(connect(login)) as session:
+        session.autocommit = True
+        work = session.cursor()
+        work.execute("select from pg_database where datname = %s", [name])
+        if not work.rowcount:
+            work.execute(SQL("create database {}").format(Identifier(name)))
+            work.execute(SQL("revoke all on database {} from public").format(Identifier(name)))
+
+
+def mongo_client(settings: Settings) -> MongoClient[dict[str, Any]]:
+    if settings.mongo_url is None:
+        vault = read_vault(settings)
+        address = f"{LOOPBACK}:{_embedded_port(vault, 'mongodb')}"
+        url = f"mongodb://{OWNER}:{vault.mongo_password}@{address}"
+    else:
+        url = settings.mongo_url.get_secret_value()
+    return MongoClient(url, tz_aware=True, serverSelectionTimeoutMS=10_000)
+
+
+def _embedded_port(vault: Vault, service: str) -> int:
+    if service not in vault.ports:
+        raise ReelpulseError(f"This home has not started {service} yet: run `reelpulse up`.")
+    return vault.ports[service]

@@ -1,0 +1,105 @@
+"""The landing zone: MongoDB's record of what was collected, one document a page or file chunk."""
+
+from collections.abc import Iterator
+from datetime import UTC, date, datetime
+from typing import Any, Literal, Self
+
+import msgspec
+from pymongo import ReturnDocument
+
+from storage.connections import OWNER, mongo_client
+from storage.errors import ReelpulseError
+from storage.settings import Settings
+
+FORMAT_VERSION = 1
+
+BatchKind = Literal["crawl", "import"]
+
+
+class Page(msgspec.Struct, kw_only=True):
+    """A fetched page or a chunk of a file, with viewers' identities already taken out."""
+
+    # Names the parser, as in "bilibili.threads". A kind's shape never changes once released.
+    kind: str
+    # The address or file that it came from.
+    source: str
+    fetched_at: datetime
+    body: Any
+    # What the parser needs and the body does not say, such as the video's id.
+    context: dict[str, Any] = {}
+
+
+class Batch(msgspec.Struct, kw_only=True):
+    """The pages of one crawl task or one imported file, which pass or fail the gate together."""
+
+    batch_id: int = msgspec.field(name="_id")
+    kind: BatchKind
+    source: str
+    opened_at: datetime
+    # The day that a crawl's counters belong to.
+    night: date | None = None
+    is_sealed: bool = False
+    is_undone: bool = False
+    format_version: int = FORMAT_VERSION
+
+
+class LandingZone:
+    """Use as a context manager, and make one in each process."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._client = mongo_client(settings)
+        self.database = self._client.get_default_database(OWNER)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._client.close()
+
+    def open_batch(self, kind: BatchKind, source: str, night: date | None = None) -> Batch:
+        self.database.pages.create_index([("batch_id", 1), ("_id", 1)])
+        counter = self.database.sequences.find_one_and_update(
+            {"_id": "batches"},
+            {"$inc": {"last": 1}},
+            upsert=True,
+            return_document=ReturnDocument.AFTER,
+        )
+        assert counter is not None  # An upsert always returns its document.
+        batch = Batch(
+            batch_id=counter["last"],
+            kind=kind,
+            source=source,
+            opened_at=datetime.now(UTC),
+            night=night,
+        )
+        self.database.batches.insert_one(msgspec.to_builtins(batch))
+        return batch
+
+    def land(self, batch: Batch, page: Page) -> None:
+        self.database.pages.insert_one({"batch_id": batch.batch_id, **msgspec.structs.asdict(page)})
+
+    def seal(self, batch: Batch) -> None:
+        """Say that the batch is whole. Until then no run loads it."""
+        self.database.batches.update_one({"_id": batch.batch_id}, {"$set": {"is_sealed": True}})
+
+    def seal_interrupted_crawls(self) -> None:
+        """Keep what killed crawl tasks had fetched. Call it only while no crawl is running."""
+        self.database.batches.update_many(
+            {"kind": "crawl", "is_sealed": False}, {"$set": {"is_sealed": True}}
+        )
+
+    def undo(self, batch_id: int) -> None:
+        """Delete a batch's pages for good. The next run takes its rows out of the warehouse."""
+        self.database.batches.update_one({"_id": batch_id}, {"$set": {"is_undone": True}})
+        self.database.pages.delete_many({"batch_id": batch_id})
+
+    def batches(self) -> list[Batch]:
+        documents = list(self.database.batches.find().sort("_id"))
+        if any(document["format_version"] > FORMAT_VERSION for document in documents):
+            raise ReelpulseError("A newer Reelpulse wrote this landing zone: upgrade this one.")
+        return msgspec.convert(documents, list[Batch])
+
+    def pages(self, batch_id: int) -> Iterator[Page]:
+        """A batch's pages, in the order that they landed."""
+        for document in self.database.pages.find({"batch_id": batch_id}).sort("_id"):
+            yield msgspec.convert(document, Page)

@@ -1,0 +1,86 @@
+"""Settings: `REELPULSE_*` variables first, then `settings.toml` in the home, then defaults."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo
+
+import platformdirs
+from pydantic import AfterValidator, Field, SecretStr, ValidationError
+from pydantic_settings import (
+    BaseSettings,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    TomlConfigSettingsSource,
+)
+
+from storage.crawl_settings import CrawlSettings
+from storage.errors import ReelpulseError
+
+SETTINGS_FILE = "settings.toml"
+
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
+
+
+def _chosen_home() -> Path:
+    return Path(os.environ.get("REELPULSE_HOME") or "~/.reelpulse").expanduser()
+
+
+def _default_cache_dir() -> Path:
+    # Under root, Postgres runs as another user, who cannot enter root's own folders.
+    locate = platformdirs.site_cache_path if os.geteuid() == 0 else platformdirs.user_cache_path
+    return locate("reelpulse")
+
+
+class Settings(BaseSettings, CrawlSettings):
+    """Everything that a user can set."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="REELPULSE_", env_ignore_empty=True, validate_default=True
+    )
+
+    home: Folder = Field(default_factory=_chosen_home)
+    cache_dir: Folder = Field(default_factory=_default_cache_dir)
+    timezone: ZoneInfo = ZoneInfo("Asia/Shanghai")
+    schedule: str = "30 0 * * *"
+    postgres_url: SecretStr | None = None
+    mongo_url: SecretStr | None = None
+    rescore_limit: int = Field(default=500_000, ge=1)
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            name = str(problem["loc"][0])
+            raise ReelpulseError(
+                f"The setting {name} is wrong ({problem['msg']}): "
+                f"correct it in {SETTINGS_FILE} or REELPULSE_{name.upper()}."
+            ) from None
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        path = Path(init_settings().get("home") or _chosen_home()) / SETTINGS_FILE
+        try:
+            return init_settings, env_settings, TomlConfigSettingsSource(settings_cls, path)
+        except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+            raise ReelpulseError(f"{path} is not valid TOML ({error}): correct it.") from None
+
+    @property
+    def models_dir(self) -> Path:
+        return self.home / "models"
+
+    def folder(self, *parts: str) -> Path:
+        """A folder in the home, made on first use. Only its owner can enter the home."""
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path = self.home.joinpath(*parts)
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return path

@@ -1,0 +1,87 @@
+"""Real servers, started once. Each test gets its own home and its own databases on them."""
+
+import os
+import uuid
+from pathlib import Path
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from reelpulse.services import mongodb, postgres
+from storage.connections import LOOPBACK, OWNER, create_database, owner_login
+from storage.landing import LandingZone
+from storage.settings import Settings
+from storage.vault import read_vault
+
+SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """Real recordings and corpora, which are other people's and so are not in the repository."""
+    if not SHARED_DATA.is_dir():
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop(f"{SHARED_DATA} is missing")
+    return SHARED_DATA
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_settings_from_the_shell():
+    for name in list(os.environ):
+        if name.startswith("REELPULSE_") and name not in {
+            "REELPULSE_CACHE_DIR",
+            "REELPULSE_BROWSER",
+        }:
+            del os.environ[name]
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the developer's own home."""
+    monkeypatch.setenv("REELPULSE_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def mongo_server(tmp_path_factory):
+    host = Settings(home=tmp_path_factory.mktemp("mongodb"))
+    mongodb.start(host)
+    yield host
+    mongodb.daemon(host).stop()
+
+
+@pytest.fixture(scope="session")
+def postgres_server(tmp_path_factory):
+    host = Settings(home=tmp_path_factory.mktemp("postgres"))
+    postgres.start(host)
+    yield host
+    postgres.daemon(host).stop()
+
+
+@pytest.fixture
+def mongo_url(mongo_server, monkeypatch):
+    """Points the test's settings at an empty MongoDB database."""
+    vault = read_vault(mongo_server)
+    server = f"{OWNER}:{vault.mongo_password}@{LOOPBACK}:{vault.ports['mongodb']}"
+    url = f"mongodb://{server}/test_{uuid.uuid4().hex}?authSource=admin"
+    monkeypatch.setenv("REELPULSE_MONGO_URL", url)
+    return url
+
+
+@pytest.fixture
+def postgres_url(postgres_server, monkeypatch):
+    """Points the test's settings at an empty Postgres database."""
+    login, name = owner_login(postgres_server), f"test_{uuid.uuid4().hex}"
+    create_database(login, name)
+    url = "postgresql://{user}:{password}@{host}:{port}/".format(**login) + name
+    monkeypatch.setenv("REELPULSE_POSTGRES_URL", url)
+    return url
+
+
+@pytest.fixture
+def landing(mongo_url):
+    with LandingZone(Settings()) as zone:
+        yield zone
