@@ -10,6 +10,7 @@ from hypothesis import settings as hypothesis_settings
 from reelpulse.services import mongodb, postgres
 from storage.connections import LOOPBACK, OWNER, create_database, owner_login
 from storage.landing import LandingZone
+from storage.schema import migrate
 from storage.settings import Settings
 from storage.vault import read_vault
 
@@ -85,3 +86,11 @@ def postgres_url(postgres_server, monkeypatch):
 def landing(mongo_url):
     with LandingZone(Settings()) as zone:
         yield zone
+
+
+@pytest.fixture
+def stores(mongo_url, postgres_url):
+    """Settings for an empty landing zone and a migrated, empty warehouse."""
+    settings = Settings()
+    migrate(settings)
+    return settings
