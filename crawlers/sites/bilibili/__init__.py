@@ -1,0 +1,1 @@
+"""Bilibili, read through the browser."""
