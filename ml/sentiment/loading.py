@@ -1,0 +1,84 @@
+"""Finds a model by its name or folder, and gives it a version."""
+
+import hashlib
+import zlib
+from collections.abc import Callable
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from zipfile import BadZipFile
+
+from ml.sentiment.lexicon import LexiconModel
+from ml.sentiment.linear import AmendedModel, LinearModel
+from ml.sentiment.model import SHIPPED, Model
+from ml.sentiment.registry import SHIPPED_NAME, Registry, State
+from ml.sentiment.scorer import Scorer
+from ml.text import DATA
+from storage.errors import ReelpulseError
+
+DEFAULT_NAME = "maxent"
+SHIPPED_FILES = {
+    "maxent": "maxent.npz",
+    "svm": "svm.npz",
+    "naive-bayes": "naive-bayes.npz",
+    "lexicon": "lexicon.json",
+}
+ENGLISH_FILE = "english.npz"
+# The file that makes a folder a model.
+FOLDER_FILE = "model.npz"
+
+_READERS: dict[str, Callable[[Path], Model]] = {
+    ".npz": LinearModel.load,
+    ".json": LexiconModel.load,
+}
+_SCORING_MODULES = ("lexicon", "linear", "model", "scorer")
+
+
+def load_model(name: str | None = None, models_dir: Path | None = None) -> Scorer:
+    """A shipped model, one of the home's, or the one in a folder; by default the champion.
+
+    `models_dir` is the home's; without it, only shipped models and folders are found.
+    """
+    registry = Registry(models_dir) if models_dir else None
+    state = registry.read() if registry else State()
+    trained = [entry.name for entry in state.entries]
+    name = state.champion if name is None else name
+    name = DEFAULT_NAME if name == SHIPPED_NAME else name
+    if name in SHIPPED_FILES:
+        files = [SHIPPED / SHIPPED_FILES[name]]
+        model = _READERS[files[0].suffix](files[0])
+    elif registry and name in trained:
+        files = [SHIPPED / SHIPPED_FILES[DEFAULT_NAME], registry.file_of(name)]
+        amendment = _read_own(files[1], "run `reelpulse sentiment rollback`")
+        model = AmendedModel(_READERS[files[0].suffix](files[0]), amendment)
+    elif (Path(name) / FOLDER_FILE).is_file():
+        name, files = "folder", [Path(name) / FOLDER_FILE]
+        model = _read_own(files[0], "train it again")
+    else:
+        choices = ", ".join([*SHIPPED_FILES, *trained])
+        raise ReelpulseError(
+            f"There is no model {name}: choose from {choices}, or give a folder with {FOLDER_FILE}."
+        )
+    return Scorer(f"{name}-{_fingerprint(files)}", model, _english)
+
+
+def _read_own(path: Path, cure: str) -> LinearModel:
+    try:
+        return LinearModel.load(path)
+    except (BadZipFile, EOFError, KeyError, OSError, ValueError, zlib.error):
+        raise ReelpulseError(f"The model file {path} is missing or damaged: {cure}.") from None
+
+
+@cache
+def _english() -> Model:
+    return LinearModel.load(SHIPPED / ENGLISH_FILE)
+
+
+def _fingerprint(model_files: list[Path]) -> str:
+    """Covers all that a score depends on: weights, word lists, code and the two dictionaries."""
+    digest = hashlib.sha256(f"{version('rjieba')} {version('opencc')}".encode())
+    code = [Path(__file__).with_name(f"{module}.py") for module in _SCORING_MODULES]
+    text_handling = sorted([*DATA.glob("*.txt"), *DATA.parent.glob("*.py")])
+    for path in (*model_files, SHIPPED / ENGLISH_FILE, *code, *text_handling):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:10]

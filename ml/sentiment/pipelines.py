@@ -1,0 +1,59 @@
+"""Naive Bayes, maximum entropy and a linear SVM, as scikit-learn pipelines over folded text."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import Normalizer
+from sklearn.svm import LinearSVC
+
+from ml.sentiment.calibration import calibration
+from ml.sentiment.linear import LinearModel, features
+from ml.sentiment.model import POLARITIES, Integers
+
+MAX_FEATURES = 80_000
+NEVER = -1000.0
+
+
+def vectorizer() -> CountVectorizer:
+    """Boolean features. One that a single text has would only learn that text by heart."""
+    return CountVectorizer(analyzer=features, binary=True, min_df=2, max_features=MAX_FEATURES)
+
+
+def pipeline(algorithm: str) -> Pipeline:
+    """An unfitted pipeline: naive-bayes, maxent or svm."""
+    steps = {
+        "naive-bayes": [MultinomialNB(alpha=0.5)],
+        "maxent": [Normalizer(), LogisticRegression(C=4, max_iter=300)],
+        "svm": [Normalizer(), LinearSVC(C=0.3, random_state=0)],
+    }
+    return make_pipeline(vectorizer(), *steps[algorithm])
+
+
+def as_linear_model(fitted: Pipeline) -> LinearModel:
+    """The weights of a fitted pipeline. A class that it never saw is never chosen."""
+    vocabulary, classifier = fitted[0].get_feature_names_out().tolist(), fitted[-1]
+    is_bayes = isinstance(classifier, MultinomialNB)
+    if is_bayes:
+        seen_weights, seen_bias = classifier.feature_log_prob_.T, classifier.class_log_prior_
+    else:
+        sides = [-0.5, 0.5] if len(classifier.classes_) == 2 else 1  # Two classes share one row.
+        seen_weights, seen_bias = classifier.coef_.T * sides, classifier.intercept_ * sides
+    weights = np.zeros((len(vocabulary), len(POLARITIES)))
+    bias = np.full(len(POLARITIES), NEVER)
+    # Only differences between classes matter, and small numbers keep their precision.
+    weights[:, classifier.classes_] = seen_weights - seen_weights.mean(axis=1, keepdims=True)
+    bias[classifier.classes_] = seen_bias
+    return LinearModel(vocabulary, weights, bias, is_normalised=not is_bayes)
+
+
+def calibrated(model: LinearModel, folded: Sequence[str], classes: Integers) -> LinearModel:
+    """The model, rescaled so that its probabilities fit texts that it was not trained on."""
+    scale, shift = calibration(model.predict(folded).polarity, classes)
+    return replace(
+        model, weights=np.multiply(model.weights, scale), bias=model.bias * scale + shift
+    )

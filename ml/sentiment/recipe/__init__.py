@@ -1,0 +1,1 @@
+"""How the shipped models and word lists are made from public data. Scoring imports none of it."""

@@ -1,0 +1,61 @@
+"""The public data sets that the bundled models are trained and measured on."""
+
+import csv
+import gzip
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from ml.text.folding import fold
+
+Row = dict[str, str]
+
+COMMENTS = "sentiment/short_video_model_labelled"
+HUMAN_TEST = "sentiment/bilibili_human_test"
+EMOTIONS = "sentiment/smp2020_usual"
+WEIBO = "sentiment/weibo2018"
+ENGLISH = "sentiment/tiktok_english"
+DANMAKU = "danmaku/quality_model_labelled"
+ENGLISH_REVIEWS = "cross_domain/amazon_english"
+ADVERTS = "spam/weibo_adverts"
+UNLABELLED = (
+    "comments/varied",
+    "danmaku/varied",
+    "comments/douyin_bilibili_events",
+    "comments/bilibili_threads",
+    "danmaku/one_season",
+)
+
+
+@dataclass(frozen=True)
+class Corpora:
+    """A folder of gzipped, unquoted TSV files; the model card lists them."""
+
+    folder: Path
+
+    def rows(self, name: str, split: str | None = None) -> list[Row]:
+        """The rows of one data set, or of one of its splits."""
+        with gzip.open(self.folder / f"{name}.tsv.gz", "rt", encoding="utf-8", newline="") as file:
+            rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+            return [row for row in rows if split is None or row["split"] == split]
+
+    def training_rows(self, name: str) -> list[Row]:
+        """The train split, less any text that a dev or test split also holds."""
+        held_out = self.held_out_texts
+        return [row for row in self.rows(name, "train") if fold(row["text"]) not in held_out]
+
+    def polarity_rows(self) -> list[Row]:
+        """The in-domain training rows: comments, then danmaku, which carry no flags."""
+        return self.training_rows(COMMENTS) + self.training_rows(DANMAKU)
+
+    def unlabelled_texts(self, name: str) -> list[str]:
+        """The distinct texts of a data set, folded, less those of any dev or test split."""
+        folded = dict.fromkeys(fold(row["text"]) for row in self.rows(name))
+        return [text for text in folded if text and text not in self.held_out_texts]
+
+    @cached_property
+    def held_out_texts(self) -> frozenset[str]:
+        """Every Chinese dev and test text, folded."""
+        names = (COMMENTS, HUMAN_TEST, EMOTIONS, WEIBO, DANMAKU)
+        rows = (row for name in names for row in self.rows(name))
+        return frozenset(fold(row["text"]) for row in rows if row.get("split") != "train")

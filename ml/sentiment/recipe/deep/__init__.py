@@ -1,0 +1,1 @@
+"""The recipe for the default model. Only this package needs the `deep` extra."""

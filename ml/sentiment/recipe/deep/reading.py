@@ -1,0 +1,62 @@
+"""Has a teacher read texts, and keeps what it made of each so that none is read twice."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
+
+from ml.sentiment.recipe.deep.teacher import Teacher
+from ml.sentiment.recipe.deep.training import batches_by_length
+
+log = logging.getLogger(__name__)
+
+TEXTS_PER_FILE = 5_000
+BATCH_SIZE = 32
+
+
+class Reading(NamedTuple):
+    """One row a text."""
+
+    polarity: torch.Tensor
+    flags: torch.Tensor
+    meaning: torch.Tensor
+
+
+class Reader:
+    """A teacher in int8, which takes half the time, and a folder of its readings."""
+
+    def __init__(self, teacher: Teacher, folder: Path) -> None:
+        layers = {"encoder.encoder": per_channel_dynamic_qconfig}
+        self._teacher = quantize_dynamic(teacher, layers, inplace=True)
+        self._folder = folder
+        self._rows: dict[str, torch.Tensor] = {}
+        folder.mkdir(exist_ok=True)
+        for path in folder.glob("*.pt"):
+            self._rows.update(zip(*torch.load(path, weights_only=True), strict=True))
+
+    def read(self, folded: Sequence[str]) -> Reading:
+        unread = [text for text in dict.fromkeys(folded) if text not in self._rows]
+        for start in range(0, len(unread), TEXTS_PER_FILE):
+            texts = unread[start : start + TEXTS_PER_FILE]
+            rows = self._outputs(texts)
+            draft = self._folder / f"{len(self._rows)}.part"
+            torch.save((texts, rows), draft)
+            draft.replace(draft.with_suffix(".pt"))
+            self._rows.update(zip(texts, rows, strict=True))
+            log.info("%s: read %d of %d", self._folder.name, start + len(texts), len(unread))
+        outputs = torch.stack([self._rows[text] for text in folded]).float()
+        return Reading(*outputs.tensor_split([3, self._teacher.head.out_features], dim=1))
+
+    @torch.inference_mode()
+    def _outputs(self, folded: Sequence[str]) -> torch.Tensor:
+        tokens = self._teacher.tokenize(folded)
+        batches = batches_by_length([len(ids) for ids in tokens], BATCH_SIZE, epochs=1)
+        outputs = [
+            torch.cat(self._teacher(self._teacher.pad([tokens[row] for row in batch])), dim=1)
+            for batch in batches
+        ]
+        order = torch.tensor([row for batch in batches for row in batch])
+        return torch.cat(outputs)[order.argsort()].half()

@@ -1,0 +1,75 @@
+"""The models that a home has trained, and which of them is its champion."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+
+from storage.errors import ReelpulseError
+
+# A rollback to this name goes back to the model in the package.
+SHIPPED_NAME = "shipped"
+
+
+class Entry(msgspec.Struct, frozen=True):
+    """One promoted model."""
+
+    name: str
+    replaced: str
+    promoted_at: datetime
+    labels_digest: str
+    summary: str
+
+
+class State(msgspec.Struct):
+    champion: str = SHIPPED_NAME
+    entries: list[Entry] = []
+
+
+class Registry:
+    """A folder with one file a model, which is never rewritten, and an index."""
+
+    def __init__(self, models_dir: Path) -> None:
+        self.folder = models_dir / "sentiment"
+        self._index = self.folder / "registry.json"
+
+    def file_of(self, name: str) -> Path:
+        return self.folder / f"{name}.npz"
+
+    def read(self) -> State:
+        if not self._index.exists():
+            return State()
+        try:
+            return msgspec.json.decode(self._index.read_bytes(), type=State)
+        except msgspec.DecodeError as error:
+            raise ReelpulseError(
+                f"{self._index} is damaged ({error}): "
+                "restore it from a backup, or delete it to use the shipped model."
+            ) from None
+
+    @contextmanager
+    def editing(self) -> Iterator[State]:
+        """The index, for one writer at a time. Readers see all of a change or none."""
+        from filelock import FileLock  # Slow to import, and scoring only reads.
+
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(self.folder / "registry.lock"):
+            state = self.read()
+            yield state
+            draft = self._index.with_suffix(".part")
+            draft.write_bytes(msgspec.json.format(msgspec.json.encode(state)))
+            draft.replace(self._index)
+
+    def roll_back(self, name: str | None = None) -> str:
+        """Make a model the champion, by default the one that the champion replaced."""
+        with self.editing() as state:
+            replaced = {entry.name: entry.replaced for entry in state.entries}
+            if name is None and state.champion == SHIPPED_NAME:
+                raise ReelpulseError("The shipped model is the champion: there is none before it.")
+            if name not in (None, SHIPPED_NAME, *replaced):
+                choices = ", ".join([SHIPPED_NAME, *replaced])
+                raise ReelpulseError(f"This home has no model {name}: choose from {choices}.")
+            state.champion = name or replaced[state.champion]
+            return state.champion

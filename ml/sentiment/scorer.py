@@ -1,0 +1,83 @@
+"""Sends each comment to the model for its language, and turns logits into a verdict."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from ml.sentiment.model import EMOTIONS, POLARITIES, Logits, Model, softmax
+from ml.text.folding import clip, fold
+from ml.text.language import Language, language_of
+
+MAX_CHARACTERS = 200
+# Bounds memory, whatever the number of texts.
+CHUNK_SIZE = 20_000
+
+
+class Score(NamedTuple):
+    """What a model makes of one text. None is "cannot say"."""
+
+    sentiment: str | None = None
+    sentiment_score: float | None = None
+    """The probability of positive less that of negative."""
+    emotion: str | None = None
+    is_question: bool | None = None
+    is_spam: bool | None = None
+    is_abusive: bool | None = None
+    negative_probability: float | None = None
+    neutral_probability: float | None = None
+    positive_probability: float | None = None
+
+
+UNREADABLE = Score()
+BLANK = Score("neutral", 0.0, "neutral", False, False, False, 0.0, 1.0, 0.0)
+
+
+def prepare(text: str) -> str:
+    """A text as the models read it: folded, and of a length that bounds the work."""
+    return clip(fold(clip(text, 10 * MAX_CHARACTERS)), MAX_CHARACTERS)
+
+
+class Scorer:
+    """A Chinese model, with the English one beside it."""
+
+    def __init__(self, version: str, chinese: Model, english: Callable[[], Model]) -> None:
+        self.version = version
+        self.chinese = chinese
+        self.english = english  # Loaded when an English text turns up.
+
+    def score(self, texts: Sequence[str]) -> list[Score]:
+        """One score a text, in order. A text's score does not depend on the others."""
+        distinct = list(dict.fromkeys(texts))
+        scores: dict[str, Score] = {}
+        for start in range(0, len(distinct), CHUNK_SIZE):
+            chunk = distinct[start : start + CHUNK_SIZE]
+            scores.update(zip(chunk, self._score_folded(list(map(prepare, chunk))), strict=True))
+        return [scores[text] for text in texts]
+
+    def _score_folded(self, folded: list[str]) -> list[Score]:
+        by_language: dict[Language, list[str]] = {language: [] for language in Language}
+        for text in filter(None, folded):
+            by_language[language_of(text)].append(text)
+        scores = {"": BLANK}
+        if chinese := by_language[Language.CHINESE]:
+            scores.update(zip(chinese, _scores(self.chinese.predict(chinese)), strict=True))
+        if english := by_language[Language.ENGLISH]:
+            scores.update(zip(english, _scores(self.english().predict(english)), strict=True))
+        return [scores.get(text, UNREADABLE) for text in folded]
+
+
+def _scores(logits: Logits) -> Iterator[Score]:
+    chances = softmax(logits.polarity.astype(np.float64))
+    unknown = repeat(None)
+    emotions = None if logits.emotion is None else logits.emotion.argmax(axis=1).tolist()
+    flags = [unknown] * 3 if logits.flags is None else (logits.flags > 0).T.tolist()
+    return map(
+        Score,
+        [POLARITIES[number] for number in chances.argmax(axis=1).tolist()],
+        ((chances[:, 2] - chances[:, 0]).round(3) + 0.0).tolist(),  # Adding 0 mends -0.0.
+        unknown if emotions is None else [EMOTIONS[number] for number in emotions],
+        *flags,
+        *chances.round(3).T.tolist(),
+    )

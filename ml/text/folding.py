@@ -1,0 +1,43 @@
+"""Folds the many ways of typing one comment into one form."""
+
+import re
+import unicodedata
+from functools import cache
+
+import opencc
+
+MENTION = "@"
+LINK = "http"
+
+_REPLY_PREFIX = re.compile(r"^\s*(?:回复|回覆)\s*@[^:]{1,40}:")
+_MENTION = re.compile(r"@(?:用户|user)|(?<![a-z0-9])@[\w-]{1,30}")
+_LINK = re.compile(r"https?://[!-~]+")
+_INVISIBLE = re.compile("[\x00-\x08\u200b-\u200f\u2060\ud800-\udfff\ufe0e\ufe0f\ufeff]")
+_REPEATED_CHARACTER = re.compile(r"(.)\1\1\1+")
+_REPEATED_PHRASE = re.compile(r"(.{2,12}?)\1\1+")
+
+
+def fold(text: str) -> str:
+    """Narrow, lower-case, simplified text, with no reply prefix, names or long repeats.
+
+    A repeat is shortened and not removed, because 哈哈哈 says more than 哈.
+    """
+    text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).lower()
+    if "@" in text:
+        text = _MENTION.sub(MENTION, _REPLY_PREFIX.sub("", text))
+    text = " ".join(_LINK.sub(LINK, text).split())
+    text = _REPEATED_CHARACTER.sub(r"\1\1\1", text)
+    text = _REPEATED_PHRASE.sub(r"\1\1", text)
+    return str(_simplifier().convert(text))
+
+
+def clip(text: str, length: int) -> str:
+    """At most `length` characters from the two ends, where an attitude is most often stated."""
+    if len(text) <= length:
+        return text
+    return text[: length // 2] + text[-(length // 2) :]
+
+
+@cache
+def _simplifier() -> opencc.OpenCC:
+    return opencc.OpenCC("t2s")

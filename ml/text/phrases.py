@@ -1,0 +1,59 @@
+"""Parts of speech, and the adjective and adverb phrases in which opinions are put."""
+
+import logging
+from collections.abc import Callable, Iterable
+from functools import cache
+
+from ml.text import read_list
+from ml.text.emotes import without_emotes
+from ml.text.folding import fold
+from ml.text.words import NEGATORS, USER_WORDS_FILE
+
+DEGREES = {
+    word: strength
+    for strength, words in {
+        0.6: "有点 有点儿 有些 稍微 略 略微 还算 比较",
+        1.3: "很 挺 蛮 真 真的 真是 更 更加 这么 那么 确实 实在",
+        1.7: "太 非常 特别 十分 相当 超 超级 巨 贼 最 极 极其 无比 简直",
+    }.items()
+    for word in words.split()
+}
+
+
+def tag(text: str) -> list[tuple[str, str]]:
+    """Each word of a text with its part of speech, in jieba's codes: a adjective, d adverb..."""
+    return [(word, part) for word, part in _tagger()(without_emotes(fold(text)))]
+
+
+def phrases(text: str) -> list[str]:
+    """Each adjective with the adverbs before it, and each other word that has a degree adverb.
+
+    The second kind catches 非常喜欢 and 很好看, whose heads jieba calls verbs.
+    """
+    found: list[str] = []
+    modifiers: list[str] = []
+    for word, part in tag(text):
+        if word in DEGREES or word in NEGATORS or part == "d":
+            modifiers.append(word)
+            continue
+        is_graded = part[0] in "vilz" and not DEGREES.keys().isdisjoint(modifiers)
+        if is_graded or (part[0] == "a" and (modifiers or len(word) > 1)):
+            found.append("".join(modifiers) + word)
+        modifiers = []
+    return found
+
+
+@cache
+def _tagger() -> Callable[[str], Iterable[tuple[str, str]]]:
+    # Imported here because it takes most of a second, and scoring needs only DEGREES.
+    import jieba.posseg
+
+    jieba.setLogLevel(logging.WARNING)
+    words = jieba.Tokenizer()
+    # Its own start-up would unmarshal a cache from the shared temporary folder.
+    words.FREQ, words.total = words.gen_pfdict(words.get_dict_file())
+    words.initialized = True
+    for word in read_list(USER_WORDS_FILE):
+        words.add_word(word)
+    cut: Callable[[str], Iterable[tuple[str, str]]] = jieba.posseg.POSTokenizer(words).cut
+    return cut

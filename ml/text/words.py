@@ -1,0 +1,75 @@
+"""Cuts text into words, by jieba's dictionary and algorithm in their Rust port."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+import rjieba
+
+from ml.text import read_list
+from ml.text.emotes import BRACKETED
+from ml.text.folding import fold
+
+USER_WORDS_FILE = "user_words.txt"
+NEGATORS = frozenset(read_list("negators.txt"))
+STOP_WORDS = frozenset(read_list("stop_words.txt"))
+# Anything longer is keyboard mash, and a database index has a limit.
+MAX_WORD_LENGTH = 30
+
+_AROUND_EMOTES = re.compile(f"({BRACKETED})")
+_EMOTE = re.compile(BRACKETED)
+_WORD = re.compile(r"[^\W_]")
+_TELLING_WORD = re.compile(r"(?![\d.%]+$|[哈呵嘿嘻啊呜哦噢嗯h]+$)(?=.{2})")
+
+
+class Terms(NamedTuple):
+    """The distinct words of one text, folded, in order."""
+
+    search_words: list[str]
+    """Every word and the words within it: 好看 finds 很好看, and 动画 finds 动画片."""
+    keywords: list[str]
+    """Words worth counting: no stop words, numbers, laughter or lone characters."""
+
+
+class Segmenter:
+    """jieba's dictionary, the bundled slang, and any words of the user's own."""
+
+    def __init__(self, user_words: Iterable[str] = ()) -> None:
+        self._jieba = rjieba.Jieba()
+        for word in (*read_list(USER_WORDS_FILE), *filter(None, map(fold, user_words))):
+            self._jieba.add_word(word, None, None)
+
+    def cut(self, folded: str) -> list[str]:
+        """The words, punctuation and emotes of a folded text, each emote in one piece."""
+        if "[" not in folded:
+            words: list[str] = self._jieba.cut(folded)
+        else:
+            words = []
+            for position, piece in enumerate(_AROUND_EMOTES.split(folded)):
+                words += [piece] if position % 2 else self._jieba.cut(piece)
+        return [word for word in words if word != " "] if " " in folded else words
+
+    def terms(self, text: str) -> Terms:
+        """What to index and what to count, of a text as it was written. Emotes are in neither."""
+        prose = _EMOTE.sub(" ", fold(text))
+        keywords = [
+            word
+            for word in _distinct_words(self._jieba.cut(prose))
+            if word not in STOP_WORDS and word not in NEGATORS and _TELLING_WORD.match(word)
+        ]
+        return Terms(_distinct_words(self._jieba.cut_for_search(prose)), keywords)
+
+
+@cache
+def segmenter() -> Segmenter:
+    """The segmenter that the models were trained with."""
+    return Segmenter()
+
+
+def _distinct_words(pieces: list[str]) -> list[str]:
+    return [
+        piece
+        for piece in dict.fromkeys(pieces)
+        if len(piece) <= MAX_WORD_LENGTH and _WORD.match(piece)
+    ]
