@@ -1,0 +1,1 @@
+"""Turns the files that users bring into landed batches."""

@@ -1,0 +1,127 @@
+"""What is already known of a file's keys: from the warehouse, and from imports not yet loaded."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crawlers.importers.blocks import Chunk
+from storage.connections import select, transaction
+from storage.landing import LandingZone
+from storage.settings import Settings
+
+# The field that, with the platform, is the key of each kind of record. Counters add their day.
+ID_FIELDS = {
+    "import.comments": "comment_id",
+    "import.danmaku": "danmaku_id",
+    "import.videos": "video_id",
+    "import.counters": "video_id",
+}
+# An id this short may be a row number, which another sheet uses for another comment.
+ROW_NUMBER_LENGTH = 7
+
+# A record, cut down to hashes and numbers so that millions fit in memory. NaN is no value.
+_MARK = np.dtype(
+    [
+        *((name, np.int64) for name in ("key", "video", "sheet", "text")),
+        *((name, np.float32) for name in ("like_count", "reply_count")),
+        ("observed_at", np.float64),
+        ("is_undated", np.bool_),
+    ]
+)
+Marks = NDArray[np.void]
+NO_MARKS: Marks = np.empty(0, _MARK)
+
+_SELECTED = {
+    "import.comments": "video_id, comment_id, text, like_count, reply_count",
+    "import.danmaku": "video_id, danmaku_id, text",
+    "import.videos": "video_id",
+    "import.counters": "video_id, coalesce(snapshot_date, night)::text as snapshot_date",
+}
+
+
+def marks_of(chunk: Chunk) -> Marks:
+    ids, days = chunk.columns[ID_FIELDS[chunk.kind]], chunk.column("snapshot_date")
+    kinds = [chunk.kind] * len(ids)
+    marks = np.zeros(len(ids), _MARK)
+    marks["key"] = list(map(hash, zip(kinds, chunk.columns["platform"], ids, days, strict=True)))
+    marks["video"] = list(map(hash, chunk.columns["video_id"]))
+    marks["sheet"] = hash(chunk.sheet)
+    marks["text"] = [
+        hash(text) if len(own_id) <= ROW_NUMBER_LENGTH else 0
+        for own_id, text in zip(ids, chunk.column("text"), strict=True)
+    ]
+    for name in ("like_count", "reply_count", "observed_at"):
+        marks[name] = np.array(chunk.column(name), np.float64)
+    return marks
+
+
+class History:
+    """Make one for a series of imports, and tell it of each batch that they land."""
+
+    def __init__(self, settings: Settings, zone: LandingZone) -> None:
+        self._settings = settings
+        self._zone = zone
+        self.batch_of_digest: dict[str, int] = {}
+        self.video_of_hash: dict[int, str] = {}
+        self._undated_batch_ids: list[int] = []
+        self._unread_batch_ids: list[int] = []
+        self._unloaded = NO_MARKS
+        loaded = {
+            row.batch_id
+            for row in select(settings, "select batch_id from raw.batches where record_count >= 0")
+        }
+        batches = [batch for batch in zone.batches() if batch.is_sealed and not batch.is_undone]
+        self._loaded_batch_ids = [batch.batch_id for batch in batches if batch.batch_id in loaded]
+        for batch in batches:
+            if batch.kind == "import":
+                self.add(batch.batch_id, is_loaded=batch.batch_id in loaded)
+
+    def add(self, batch_id: int, *, is_loaded: bool) -> None:
+        first_page = self._zone.database.pages.find_one({"batch_id": batch_id}, ["context"]) or {}
+        context = first_page.get("context", {})
+        self.batch_of_digest[context.get("digest")] = batch_id
+        if context.get("is_undated"):
+            self._undated_batch_ids.append(batch_id)
+        if not is_loaded:
+            self._unread_batch_ids.append(batch_id)
+
+    def earlier(self, chunks: Iterable[Chunk], own: Marks) -> Marks:
+        """Earlier observations of the chunks' keys, in the order of their arrival."""
+        found = list(self._loaded(chunks)) if self._loaded_batch_ids else []
+        self._unloaded = np.concatenate([self._unloaded, *self._read_unloaded()])
+        found.append(self._unloaded[np.isin(self._unloaded["key"], own["key"])])
+        return np.concatenate(found)
+
+    def _read_unloaded(self) -> Iterator[Marks]:
+        while self._unread_batch_ids:
+            batch_id = self._unread_batch_ids.pop(0)
+            for page in self._zone.pages(batch_id):
+                if page.kind in ID_FIELDS:
+                    yield self._marks(Chunk(page.kind, page.body), batch_id)
+
+    def _marks(self, chunk: Chunk, batch_ids: int | list[int]) -> Marks:
+        self.video_of_hash |= {hash(video): video for video in set(chunk.columns["video_id"])}
+        marks = marks_of(chunk)
+        marks["is_undated"] = np.isin(batch_ids, self._undated_batch_ids)
+        return marks
+
+    def _loaded(self, chunks: Iterable[Chunk]) -> Iterator[Marks]:
+        with transaction(self._settings) as work:
+            for chunk in chunks:
+                id_field = ID_FIELDS[chunk.kind]
+                work.execute(
+                    f"""
+                    select {_SELECTED[chunk.kind]}, batch_id, platform,
+                        date_part('epoch', observed_at) as observed_at
+                    from raw.{chunk.kind.removeprefix("import.")}
+                    inner join raw.batches using (batch_id)
+                    where {id_field} = any(%s) and batch_id = any(%s)
+                    order by batch_id, position
+                    """,
+                    [list(set(chunk.columns[id_field])), self._loaded_batch_ids],
+                )
+                if rows := work.fetchall():
+                    names = [column.name for column in work.description or ()]
+                    columns = dict(zip(names, map(list, zip(*rows, strict=True)), strict=True))
+                    yield self._marks(Chunk(chunk.kind, columns), columns["batch_id"])

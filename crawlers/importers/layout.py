@@ -1,0 +1,219 @@
+"""Works out what a table holds, and which column holds each field."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from crawlers.counts import parse_count
+from crawlers.importers.options import ImportOptions, Kind
+from crawlers.importers.values import parse_seconds, tidy
+from crawlers.importers.vocabulary import RANKS, TELLTALES
+from storage.errors import ReelpulseError
+from storage.tables import column_key
+
+_UNIT = re.compile(r"[(（\[].*")
+_TIME_OF_DAY = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[AP]M)?", re.IGNORECASE)
+# Names that stand for a text in one file and for a count, or a time of two kinds, in another.
+_TEXT_OR_COUNT = {"comment", "comments", "评论", "弹幕", "danmaku", "replies", "reply", "回复"}
+_OFFSET_OR_DATE = {"time", "时间", "弹幕时间"}
+_LONGEST_VIDEO_SECONDS = 10 * 3600
+
+
+class UnknownTableError(ReelpulseError):
+    """The table holds no comments, danmaku or videos that can be recognised."""
+
+
+@dataclass
+class Column:
+    position: int
+    name: str
+    # The cells of the first rows.
+    cells: Sequence[str]
+
+    def __post_init__(self) -> None:
+        self.key = column_key(self.name)
+        self.key_without_unit = column_key(_UNIT.sub("", self.name))
+        self.examples = [cell for cell in self.cells[:300] if tidy(cell)]
+
+    def mostly(self, parse: Callable[[str], object]) -> bool:
+        """Whether the parser reads most of the examples."""
+        read_count = 0
+        for example in self.examples:
+            try:
+                read_count += parse(example) is not None
+            except ValueError:
+                continue
+        return read_count * 10 >= len(self.examples) * 9
+
+
+@dataclass
+class Layout:
+    kind: Kind
+    fields: dict[str, Column]
+    columns: list[Column]
+
+    def key(self, field: str) -> str | None:
+        return self.fields[field].key if field in self.fields else None
+
+
+def find_layout(columns: list[Column], title: str, options: ImportOptions) -> Layout:
+    """`title` is the name of the sheet or file, which may say that it holds danmaku."""
+    kind = options.kind or _kind_of(columns, title, options)
+    fields = _chosen_fields(kind, columns, options)
+    for field in RANKS[kind]:
+        # A video's address may be its id as well.
+        taken = [column for name, column in fields.items() if (name, field) != ("video_id", "url")]
+        free = [column for column in columns if column not in taken]
+        is_settled = field in options.columns or (field == "video_id" and options.video)
+        if not is_settled and (column := _best_column(kind, field, free)):
+            fields[field] = column
+    layout = Layout(kind, fields, columns)
+    _require_essentials(layout, options)
+    _reject_double_meanings(layout, options)
+    return layout
+
+
+def _kind_of(columns: list[Column], title: str, options: ImportOptions) -> Kind:
+    keys = {key for column in columns for key in (column.key, column.key_without_unit)}
+    keys |= {column_key(field) for field, name in options.columns.items() if name}
+    texts = _candidates(Kind.COMMENTS, "text", columns)
+    is_named_danmaku = re.search("弹幕|danm[au]", title, re.IGNORECASE) and not (
+        re.search("评论|comment", title, re.IGNORECASE)
+        or keys & TELLTALES[Kind.COMMENTS] - {"text"}
+    )
+    if keys & TELLTALES[Kind.DANMAKU] or (texts and is_named_danmaku):
+        return Kind.DANMAKU
+    if [column.key for column in texts] in (["弹幕"], ["danmaku"]):
+        return Kind.DANMAKU
+    if keys & TELLTALES[Kind.COMMENTS] or (texts and not keys & TELLTALES[Kind.VIDEOS]):
+        return Kind.COMMENTS
+    # A video's figures, repeated beside each of its comments.
+    if any(column.key in _TEXT_OR_COUNT and column.examples for column in texts):
+        return Kind.COMMENTS
+    return Kind.VIDEOS
+
+
+def _chosen_fields(kind: Kind, columns: list[Column], options: ImportOptions) -> dict[str, Column]:
+    fields = {}
+    for field, name in options.columns.items():
+        if name and field in RANKS[kind]:
+            named = [column for column in columns if column.name == name]
+            named += [column for column in columns if column.key == column_key(name) != ""]
+            named += [column for column in columns if str(column.position + 1) == name]
+            if not named:
+                raise UnknownTableError(
+                    f"no column is named {name!r} (there are {_listed(columns)}): "
+                    f"correct --column {field}."
+                )
+            fields[field] = named[0]
+    return fields
+
+
+def _candidates(kind: Kind, field: str, columns: list[Column]) -> list[Column]:
+    """The columns with the best name for a field. An empty one counts only if all are empty."""
+    ranks = RANKS[kind][field]
+    ranked = [
+        ((not column.examples, rank), column)
+        for column in columns
+        if (rank := ranks.get(column.key, ranks.get(column.key_without_unit))) is not None
+        and _suits(field, column)
+    ]
+    best = min((rank for rank, _ in ranked), default=None)
+    return [column for rank, column in ranked if rank == best]
+
+
+def _suits(field: str, column: Column) -> bool:
+    if field == "time_of_day":
+        return bool(column.examples) and column.mostly(_TIME_OF_DAY.fullmatch)
+    if not column.examples:
+        return True
+    if column.key in _TEXT_OR_COUNT:
+        is_nested = column.examples[0].startswith(("[{", "[]"))
+        return not is_nested and column.mostly(parse_count) == field.endswith("_count")
+    if column.key in _OFFSET_OR_DATE and field == "offset_ms":
+        return column.mostly(_offset)
+    return not column.examples[0].startswith('{"') or field == "text"
+
+
+def _offset(text: str) -> float | None:
+    seconds = parse_seconds(text)
+    return seconds if seconds is not None and seconds < _LONGEST_VIDEO_SECONDS else None
+
+
+def _best_column(kind: Kind, field: str, columns: list[Column]) -> Column | None:
+    candidates = _candidates(kind, field, columns)
+    if not candidates:
+        return None
+    first = candidates[0]
+    rival = next((column for column in candidates if column.cells != first.cells), None)
+    # Any of a person's ids or names serves to tell people apart.
+    if rival is None or field.startswith(("author_", "creator_")):
+        return first
+    flags = (
+        f"--column {field}={column.name if first.key != rival.key else column.position + 1}"
+        for column in (first, rival)
+    )
+    raise ReelpulseError(
+        f"either of the columns {first.name!r} and {rival.name!r} could be {field}: "
+        f"add {' or '.join(flags)}."
+    )
+
+
+def _require_essentials(layout: Layout, options: ImportOptions) -> None:
+    fields = layout.fields.keys()
+    if layout.kind is not Kind.VIDEOS:
+        is_known = "text" in fields
+    else:
+        facts = {field for field in fields if field.endswith("_count")} | fields & {
+            "title",
+            "score",
+        }
+        is_named = layout.key("video_id") in {"videoid", "bvid", "awemeid"} and len(fields) > 2
+        is_history = "snapshot_date" in fields and facts - {"like_count"}
+        is_known = bool(
+            is_named or is_history or (facts and ("video_id" in fields or options.video))
+        )
+    if not is_known:
+        raise UnknownTableError(
+            f"no column is known to hold the text (there are {_listed(layout.columns)}): "
+            "name it with --column text=NAME, or a table of videos' id with --column video_id=NAME."
+        )
+
+
+def _reject_double_meanings(layout: Layout, options: ImportOptions) -> None:
+    fields = layout.fields
+
+    def is_guessed(field: str, *keys: str) -> bool:
+        return field not in options.columns and layout.key(field) in keys
+
+    if is_guessed("comment_id", "id", "编号") and _names_something_else(layout):
+        name = fields["comment_id"].name
+        raise ReelpulseError(
+            f"the column {name!r} could name the comment, its author or its video: add --column "
+            f"comment_id={name}, --column author_id={name} or --column video_id={name}."
+        )
+    if is_guessed("snapshot_date", "date", "day", "日期") and (
+        "title" in fields and "published_at" not in fields
+    ):
+        name = fields["snapshot_date"].name
+        raise ReelpulseError(
+            f"the column {name!r} could be the day of the counts or of publication: "
+            f"add --column snapshot_date={name} or --column published_at={name}."
+        )
+
+
+def _names_something_else(layout: Layout) -> bool:
+    """Whether a bare "ID" looks like nicknames, or is shared by many different comments."""
+    ids = layout.fields["comment_id"]
+    if "parent_comment_id" in layout.fields or "observed_at" in layout.fields:
+        return False
+    if not all(map(str.isascii, map(tidy, ids.examples))):
+        return True
+    videos = layout.fields["video_id"].cells if "video_id" in layout.fields else ids.cells
+    rows = zip(ids.cells, videos, layout.fields["text"].cells, strict=True)
+    comments = {row for row in rows if tidy(row[0])}
+    return len({row[:2] for row in comments}) < 0.9 * len(comments)
+
+
+def _listed(columns: list[Column]) -> str:
+    return ", ".join(repr(column.name[:30]) for column in columns[:15])

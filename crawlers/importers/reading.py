@@ -1,0 +1,123 @@
+"""Reads one file, in any format, into chunks of masked records. It needs no server."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from itertools import chain, islice
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from crawlers.importers import danmaku_files, nested_json, ytdlp
+from crawlers.importers.blocks import Block, Chunk, blocks_of
+from crawlers.importers.conversion import convert
+from crawlers.importers.fields import FieldReader, FileContext
+from crawlers.importers.layout import Column, UnknownTableError, find_layout
+from crawlers.importers.options import ImportOptions
+from crawlers.importers.parsing import parse_page
+from crawlers.importers.summary import Summary
+from crawlers.importers.vocabulary import KNOWN_NAMES
+from storage.errors import ReelpulseError
+from storage.landing import Page
+from storage.records import Record, Refusal
+from storage.tables import Source, Table, open_source, read_tables
+from storage.tables.documents import is_json, read_items, tabulate
+from storage.tables.workbooks import is_workbook
+
+_QUARANTINED_CHARACTERS = 500
+
+
+def read_chunks(context: FileContext, summary: Summary) -> Iterator[Chunk]:
+    """Yield the file's records and refusals, and tell `summary` what was read and how."""
+    skipped: list[UnknownTableError] = []
+    with open_source(context.path) as source, _naming(context.path):
+        if not source.head(1):
+            raise ReelpulseError("it is empty: export it again.")
+        for table in _tables(source):
+            try:
+                yield from _read_table(table, context, summary)
+            except UnknownTableError as error:
+                skipped.append(error)
+                context.notes[f"sheet {table.sheet}"] = f"Sheet {table.sheet} was skipped: {error}"
+        if skipped and not summary.read_count:
+            raise skipped[0]
+    summary.notes += context.notes.values()
+
+
+def records_in(path: Path, options: ImportOptions, zone: ZoneInfo) -> Iterator[Record | Refusal]:
+    """A file's records, for commands that store nothing. They have no authors."""
+    context = FileContext(path, options, zone, author_key=lambda platform, person: None)
+    now = datetime.now(UTC)
+    for chunk in read_chunks(context, Summary(path)):
+        if chunk.kind != "import.refusals":
+            chunk.columns.setdefault("observed_at", [now.timestamp()] * len(chunk))
+        yield from parse_page(Page(kind=chunk.kind, source="", fetched_at=now, body=chunk.columns))
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """Start every message with the file's name."""
+    try:
+        yield
+    except ReelpulseError as error:
+        if str(error).startswith(str(path)):
+            raise
+        raise type(error)(f"{path}: {error}") from None
+
+
+def _tables(source: Source) -> Iterator[Table]:
+    if is_workbook(source):
+        yield from read_tables(source, KNOWN_NAMES)
+    elif source.suffix in danmaku_files.PROTOBUF_SUFFIXES:
+        yield danmaku_files.read_protobuf(source)
+    elif danmaku_files.is_xml(source):
+        yield danmaku_files.read_xml(source)
+    elif is_json(source):
+        yield from _json_tables(source)
+    else:
+        yield from read_tables(source, KNOWN_NAMES)
+
+
+def _json_tables(source: Source) -> Iterator[Table]:
+    unit, items = read_items(source)
+    if any(ytdlp.is_info(item) for _, item in islice(items(), 3)):
+        yield tabulate(source, unit, lambda: ytdlp.videos(items()))
+        yield tabulate(source, "comment", lambda: ytdlp.comments(items()))
+    elif nested_json.is_nested(items()):
+        has_lines = unit == "line" and len(list(islice(items(), 2))) > 1
+        unit = "line" if has_lines else "item"
+        yield tabulate(source, unit, lambda: nested_json.flattened(items(), has_lines))
+    else:
+        yield tabulate(source, unit, items)
+
+
+def _read_table(table: Table, context: FileContext, summary: Summary) -> Iterator[Chunk]:
+    blocks = blocks_of(table)
+    first = next(blocks, None)
+    if first is None:
+        return
+    columns = [
+        Column(position, name, first.cells[position]) for position, name in enumerate(table.columns)
+    ]
+    layout = find_layout(columns, table.sheet or context.path.name, context.options)
+    reader = FieldReader(layout, context)
+    summary.layouts.append((table.sheet, layout))
+    for block in chain([first], blocks):
+        summary.read_count += len(block.numbers)
+        for chunk in filter(None, convert(reader, block)):
+            chunk.sheet = table.sheet
+            yield chunk
+        if block.faults:
+            yield _refusals(table, block, reader, summary)
+    summary.stand_in = reader.video_keys.stand_in or summary.stand_in
+
+
+def _refusals(table: Table, block: Block, reader: FieldReader, summary: Summary) -> Chunk:
+    """Of a refused row only the masked text is kept, since any other cell may name a person."""
+    texts = reader.texts(block, "text")
+    reasons, contents = [], []
+    unit = f"sheet {table.sheet}, {table.unit}" if table.sheet else table.unit
+    for index, fault in sorted(block.faults.items()):
+        summary.refuse(unit, block.numbers[index], fault)
+        reasons.append(f"{unit} {block.numbers[index]}: {fault.reason}")
+        contents.append(texts[index][:_QUARANTINED_CHARACTERS])
+    return Chunk("import.refusals", {"reason": reasons, "content": contents})

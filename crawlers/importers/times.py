@@ -1,0 +1,155 @@
+"""Reads a column of times, as Unix seconds."""
+
+import re
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from dateutil import parser as dateutil
+
+from crawlers.importers.options import DateOrder
+from crawlers.importers.values import tidy
+from storage.errors import ReelpulseError
+
+# The loader takes no earlier time, and none further ahead than a wrong clock would explain.
+EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
+CLOCK_SLACK = timedelta(days=2)
+
+_SERIAL_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001  A spreadsheet's days have no zone.
+# The years 1982 to 2173.
+_SERIALS = range(30_000, 100_000)
+
+_NUMBER = re.compile(r"\d{1,19}(?:\.\d+)?(?:[eE]\+?\d\d?)?")
+_COMPACT = re.compile(r"(20\d{6})(\d{6}|\d{4})?(?:\.0)?")
+_YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年]+ ?(\d\d?) ?[-/.月]+ ?(\d\d?)(?!\d) ?[日号]?[T ]*(.*)")
+_CLOCK = re.compile(r"(\d\d?)[:时点](\d\d?)?[:分]?(?:(\d\d?)秒?)?")
+_HALF_DAYS = {"凌晨": "AM", "早上": "AM", "上午": "AM", "中午": "PM", "下午": "PM", "晚上": "PM"}
+_HALF_DAY = re.compile(rf"({'|'.join(_HALF_DAYS)}) ?(.+)")
+_WEEKDAY = re.compile(r"\(?(?:星期|周)[一二三四五六日天]\)? ?")
+_UNORDERED = re.compile(r"\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}(?!\d)")
+# dateutil reads "GMT+8" as POSIX does, with the sign reversed.
+_NAMED_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)| ?\(.*\)$")
+# What a page shows for recent comments. The day on which it was read is not known.
+_RELATIVE = re.compile(
+    r"刚刚|just now|[今昨前]天|(?:to|yester)day|.{1,12}(?:前|ago)"
+    r"|\d\d?[-/月]\d\d?日?(?: ?\d\d?:\d\d|$| ?·)",
+    re.IGNORECASE,
+)
+# Parsing against two defaults shows whether dateutil had to invent a part of the date.
+_DEFAULTS = (datetime(2004, 1, 1), datetime(2008, 3, 3))  # noqa: DTZ001
+
+
+class TimeReader:
+    """Reads one column, whose dates are all written in one order."""
+
+    def __init__(self, zone: ZoneInfo, order: DateOrder | None = None) -> None:
+        self._zone = zone
+        self._order = order
+        self._earliest = EARLIEST.timestamp()
+        self._latest = time.time() + CLOCK_SLACK.total_seconds()
+        # A value such as "3天前" that was met, and read as no time.
+        self.relative_example: str | None = None
+
+    def settle_order(self, cells: Iterable[str], column: str) -> None:
+        """Find the one order in which dates such as 01/02/2024 make sense, or ask for it."""
+        if self._order:
+            return
+        dates = {found[0]: None for cell in cells if (found := _UNORDERED.match(cell.lstrip()))}
+        readings = {order: self._readings(dates, order) for order in DateOrder}
+        best = max(readings.values(), key=len)
+        rivals = [order for order, reading in readings.items() if len(reading) == len(best)]
+        for date in best:
+            if any(readings[order].get(date) != best[date] for order in rivals):
+                raise ReelpulseError(
+                    f"{date} in column {column!r} can be read in more than one way: "
+                    f"add --date-order {' or '.join(rivals)}."
+                )
+        if len(rivals) == 1:
+            self._order = rivals[0]
+
+    def __call__(self, text: str) -> float | None:
+        if len(text) == 10 and text.isdecimal():
+            seconds = float(text)
+        else:
+            text = tidy(text)
+            if text in {"", "0", "0.0"}:
+                return None
+            try:
+                seconds = self._seconds(text)
+            except (ValueError, OverflowError):
+                if not _RELATIVE.match(text):
+                    raise ValueError("is not a time") from None
+                self.relative_example = text
+                return None
+        if not self._earliest <= seconds <= self._latest:
+            raise ValueError(f"is before {EARLIEST.year} or in the future")
+        return seconds
+
+    def _readings(self, dates: Iterable[str], order: DateOrder) -> dict[str, float]:
+        readings = {}
+        for date in dates:
+            with suppress(ValueError):
+                seconds = self._in_zone(datetime.fromisoformat(_reordered(date, order)))
+                if seconds <= self._latest:
+                    readings[date] = seconds
+        return readings
+
+    def _seconds(self, text: str) -> float:
+        if compact := _COMPACT.fullmatch(text):
+            return self._in_zone(datetime.fromisoformat(f"{compact[1]}T{compact[2] or '00'}"))
+        if _NUMBER.fullmatch(text):
+            return self._from_number(float(text))
+        if date := _UNORDERED.match(text):
+            # With no order settled, every order that fits gives the same day.
+            orders = [self._order] if self._order else list(DateOrder)
+            fitting = [order for order in orders if self._readings([date[0]], order)]
+            text = _reordered(date[0], (fitting or orders)[0]) + text[date.end() :]
+        try:
+            return self._in_zone(datetime.fromisoformat(text))
+        except ValueError:
+            return self._in_zone(_parse_written(text))
+
+    def _from_number(self, number: float) -> float:
+        if int(number) in _SERIALS:
+            return self._in_zone(_SERIAL_ZERO + timedelta(seconds=round(number * 86_400)))
+        while number > 1e11:  # Milli-, micro- or nanoseconds.
+            number /= 1000
+        return number
+
+    def _in_zone(self, moment: datetime) -> float:
+        return (moment if moment.tzinfo else moment.replace(tzinfo=self._zone)).timestamp()
+
+
+def _reordered(date: str, order: DateOrder) -> str:
+    parts = dict(zip(order, re.split("[-/.]", date), strict=True))
+    return f"{parts['y'].rjust(3, '0').rjust(4, '2')}-{parts['m']:0>2}-{parts['d']:0>2}"
+
+
+def _parse_written(text: str) -> datetime:
+    if date := _YEAR_FIRST.fullmatch(text):
+        day = f"{date[1]}-{date[2]:0>2}-{date[3]:0>2}"
+        rest = _WEEKDAY.sub("", date[4])
+        half_day = _HALF_DAY.fullmatch(rest)
+        rest = half_day[2] if half_day else rest
+        if clock := _CLOCK.fullmatch(rest or "0:0"):
+            rest = ":".join(part.zfill(2) for part in clock.groups(default="0"))
+            if not half_day:
+                return datetime.fromisoformat(f"{day} {rest}")
+        date_only = datetime.fromisoformat(day).date()
+        text = f"{date_only} {rest} {_HALF_DAYS[half_day[1]] if half_day else ''}"
+    if len(text) > 80:
+        raise ValueError(text)
+    text = _NAMED_OFFSET.sub(" ", text)
+    first, second = (dateutil.parse(text, default=day, tzinfos=_zone_of) for day in _DEFAULTS)
+    if first != second:
+        raise ValueError(text)
+    return first
+
+
+def _zone_of(name: str | None, offset: int | None) -> int | None:
+    """Takes no zone by its abbreviation: CST is both Chicago and Beijing."""
+    if name and offset is None:
+        raise ValueError(name)
+    return offset
