@@ -10,7 +10,7 @@ from psycopg2.extras import NamedTupleCursor
 from psycopg2.sql import SQL, Identifier
 from pymongo import MongoClient
 
-from storage.errors import ReelpulseError
+from storage.errors import ReelpulseError, StoreUnavailableError
 from storage.settings import Settings
 from storage.vault import Vault, read_vault
 
@@ -54,7 +54,7 @@ def connect(login: Login) -> connection:
         session: connection = psycopg2.connect(cursor_factory=NamedTupleCursor, **parameters)
     except psycopg2.OperationalError as error:
         cause = str(error).splitlines()[0]
-        raise ReelpulseError(f"Postgres: {cause}; see `reelpulse status`.") from None
+        raise StoreUnavailableError(f"Postgres: {cause}; see `reelpulse status`.") from None
     return session
 
 

@@ -3,3 +3,7 @@
 
 class ReelpulseError(Exception):
     """Its message is one line that names the cause and the cure; no traceback is shown."""
+
+
+class StoreUnavailableError(ReelpulseError):
+    """A database did not answer, so trying again may help."""

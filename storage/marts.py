@@ -1,6 +1,6 @@
 """The permanent tables that analysts read, made from the dbt project's contracts.
 
-They are only ever created and extended. Dropping one would drop the views that analysts built on it.
+They are only created and extended. Dropping one would drop the views that analysts built on it.
 """
 
 import hashlib

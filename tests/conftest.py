@@ -1,6 +1,7 @@
 """Real servers, started once. Each test gets its own home and its own databases on them."""
 
 import os
+import tempfile
 import uuid
 from pathlib import Path
 
@@ -15,6 +16,10 @@ from storage.settings import Settings
 from storage.vault import read_vault
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
+
+# Importing Airflow writes files into its home, which must not be the developer's.
+_airflow_home = tempfile.TemporaryDirectory()
+os.environ["AIRFLOW_HOME"] = _airflow_home.name
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -94,3 +99,10 @@ def stores(mongo_url, postgres_url):
     settings = Settings()
     migrate(settings)
     return settings
+
+
+@pytest.fixture
+def studio(stores):
+    from tests.studio import Studio
+
+    return Studio(stores)

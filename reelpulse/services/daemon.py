@@ -66,14 +66,12 @@ class Daemon:
     def stop(self) -> None:
         if (process := self._process()) is None:
             return
-        family = [process, *process.children(recursive=True)]
+        family = family_of(process)
         process.send_signal(self._stop_signal)
         deadline = time.monotonic() + STOP_SECONDS
         while self.is_running() and time.monotonic() < deadline:
             time.sleep(_POLL_SECONDS)
-        for member in family:
-            with suppress(psutil.NoSuchProcess):
-                member.kill()
+        kill_all(family)
         self._pid_path.unlink(missing_ok=True)
 
     def _process(self) -> psutil.Process | None:
@@ -85,6 +83,16 @@ class Daemon:
             return process if is_ours and process.status() != psutil.STATUS_ZOMBIE else None
         except (FileNotFoundError, ValueError, psutil.Error):
             return None
+
+
+def family_of(process: psutil.Process) -> list[psutil.Process]:
+    return [process, *process.children(recursive=True)]
+
+
+def kill_all(processes: list[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 def is_listening(port: int) -> bool:

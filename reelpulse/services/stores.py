@@ -2,9 +2,17 @@
 
 from filelock import FileLock
 
-from reelpulse.services import mongodb, postgres
+from reelpulse.services import airflow, mongodb, postgres
+from storage.connections import create_database, owner_login
 from storage.schema import migrate
 from storage.settings import Settings
+
+
+def open_home() -> Settings:
+    """The user's settings, with both stores ready."""
+    settings = Settings()
+    start_stores(settings)
+    return settings
 
 
 def start_stores(settings: Settings) -> None:
@@ -14,7 +22,8 @@ def start_stores(settings: Settings) -> None:
             mongodb.start(settings)
         if settings.postgres_url is None:
             postgres.start(settings)
-    migrate(settings)
+        migrate(settings)
+        create_database(owner_login(settings), airflow.database_login(settings)["dbname"])
 
 
 def stop_stores(settings: Settings) -> None:

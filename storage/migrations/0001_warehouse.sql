@@ -182,7 +182,7 @@ create table raw.state (
 create table raw.gate_results (
     run_id text not null,
     gate text not null,
-    expectation text not null,
+    breach text not null,
     severity text not null,
     is_met boolean not null,
     batch_ids integer[] not null,

@@ -1,0 +1,9 @@
+models:
+  - name: int_scores
+    description: One row for each text that tonight's sentiment model has scored.
+  - name: int_reply_places
+    description: One row for each changed reply, with its thread and depth.
+  - name: int_comment_changes
+    description: >
+      Each changed comment as it will be (sign 1) and as it was (sign -1). Adding these to a
+      published total gives the new total, without reading the comments that did not change.

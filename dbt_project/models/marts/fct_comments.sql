@@ -1,0 +1,33 @@
+select
+    platform,
+    comment_id,
+    comments.video_id,
+    comments.parent_comment_id,
+    comments.author_key,
+    comments.is_creator,
+    comments.text,
+    comments.posted_at,
+    comments.like_count,
+    comments.reply_count,
+    scores.emotion,
+    scores.is_question,
+    scores.is_spam,
+    scores.is_abusive,
+    scores.model_version,
+    case
+        when comments.parent_comment_id is null then comment_id else places.root_comment_id
+    end as root_comment_id,
+    case when comments.parent_comment_id is null then 1 else places.depth end as depth,
+    {{ local_date('coalesce(comments.posted_at, comments.first_observed_at)') }} as comment_date,
+    coalesce(corrections.sentiment, scores.sentiment) as sentiment,
+    case corrections.sentiment
+        when 'positive' then 1
+        when 'neutral' then 0
+        when 'negative' then -1
+        else scores.sentiment_score
+    end as sentiment_score,
+    corrections.sentiment is not null as is_corrected
+from {{ ref('stg_comments') }} as comments
+left join {{ ref('int_reply_places') }} as places using (platform, comment_id)
+left join {{ ref('int_scores') }} as scores using (text_hash)
+left join {{ source('app', 'corrections') }} as corrections using (platform, comment_id)

@@ -1,0 +1,15 @@
+with touched as (
+    {{ touched_keys('videos', 'video') }}
+)
+
+select platform, video_id
+from touched
+union
+-- A danmaku file may have given a part's id as if it were a video's.
+select platform, unnest(observation.part_ids)
+from {{ source('raw', 'videos') }} as observation
+inner join touched using (platform, video_id)
+union
+select platform, unnest(video.part_ids)
+from {{ published('dim_videos') }} as video
+inner join touched using (platform, video_id)

@@ -1,0 +1,80 @@
+"""The nightly DAG's tasks. Each imports its stage when it runs, so that the DAG parses quickly."""
+
+from typing import Any
+
+from airflow.sdk.exceptions import AirflowSkipException
+
+from expectations import gates
+from plugins.dbt_build import build_models
+from plugins.nights import current_night
+from plugins.operators import run_id
+from storage import ledger, loader, publisher
+from storage.connections import transaction
+from storage.settings import Settings
+from storage.watchlist import watched_sources
+
+
+def plan_crawl(params: dict[str, Any] | None = None) -> list[int]:
+    from crawlers.planning import plan_shards
+
+    if params and params["replay"]:
+        return []
+    settings = Settings()
+    return plan_shards(settings, watched_sources(settings), current_night(settings))
+
+
+def crawl(shard: int) -> dict[str, int]:
+    from crawlers.engine import crawl_shard
+
+    settings = Settings()
+    return crawl_shard(settings, current_night(settings), shard)
+
+
+def load(params: dict[str, Any] | None = None) -> int:
+    from crawlers.parsing import parse_page
+
+    if params and params["replay"]:
+        loader.forget_derived(Settings())
+    return loader.load(Settings(), parse_page)
+
+
+def load_gate() -> None:
+    gates.hold_bad_batches(Settings(), run_id())
+
+
+def build_staging() -> None:
+    from ml.stage import mark_for_rescoring
+
+    settings = Settings()
+    mark_for_rescoring(settings)
+    with transaction(settings) as work:
+        has_work = ledger.claim_work(work, settings)
+    if not has_work:
+        raise AirflowSkipException("Nothing is new.")
+    build_models(settings, "--select=staging")
+
+
+def score() -> int:
+    from ml.stage import score_staged_texts
+
+    return score_staged_texts(Settings())
+
+
+def score_gate() -> None:
+    gates.stop_bad_night(Settings(), "score", run_id())
+
+
+def build_marts() -> None:
+    build_models(Settings(), "--exclude=staging")
+
+
+def marts_gate() -> None:
+    gates.stop_bad_night(Settings(), "marts", run_id())
+
+
+def publish() -> int:
+    return publisher.publish(Settings())
+
+
+def verdict() -> None:
+    gates.fail_if_batches_were_held(Settings(), run_id())

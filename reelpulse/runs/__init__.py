@@ -1,0 +1,1 @@
+"""Starts the nightly DAG, and follows it to its end."""

@@ -1,0 +1,51 @@
+"""Reads the nightly DAG's runs from Airflow's database, whether or not Airflow is running."""
+
+from typing import Any
+
+from psycopg2.extensions import cursor
+
+from reelpulse.services.airflow import database_login
+from storage.connections import transaction
+from storage.settings import Settings
+
+_RUNS = """
+    select run_id, state, start_date, (
+        select min(task_id) from task_instance as task
+        where (task.dag_id, task.run_id) = (run.dag_id, run.run_id) and task.state = 'running'
+    ) as running_task
+    from dag_run as run
+    where dag_id = 'nightly' and (%(request)s is null or conf ->> 'request' = %(request)s)
+    order by id desc limit 1
+"""
+
+
+def latest_run(settings: Settings, request: str | None = None) -> Any | None:
+    """The newest run, or the one that carries this request's token."""
+    with transaction(settings, database_login(settings)) as work:
+        if not _is_ready(work):
+            return None
+        work.execute(_RUNS, {"request": request})
+        return work.fetchone()
+
+
+def is_paused(settings: Settings) -> bool:
+    with transaction(settings, database_login(settings)) as work:
+        work.execute("select from dag where dag_id = 'nightly' and is_paused")
+        return work.rowcount > 0
+
+
+def fail_abandoned_runs(settings: Settings) -> None:
+    """Close runs whose process died. Call it only while nothing can be running."""
+    with transaction(settings, database_login(settings)) as work:
+        if _is_ready(work):
+            work.execute("""
+                update task_instance set state = 'failed', end_date = now()
+                where state in ('scheduled', 'queued', 'running', 'up_for_retry');
+                update dag_run set state = 'failed', end_date = now()
+                where state in ('queued', 'running')
+            """)
+
+
+def _is_ready(work: cursor) -> bool:
+    work.execute("select to_regclass('dag_run') is not null")
+    return bool(work.fetchall()[0][0])

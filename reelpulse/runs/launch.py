@@ -1,0 +1,124 @@
+"""Starts runs: through the scheduler when it is up, and in a process of our own when it is not."""
+
+import fcntl
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, Protocol
+
+import psutil
+
+from reelpulse.output import stderr
+from reelpulse.runs.history import fail_abandoned_runs, is_paused
+from reelpulse.services import airflow
+from reelpulse.services.daemon import family_of, kill_all
+from storage.errors import ReelpulseError
+from storage.settings import Settings
+
+
+class Launcher(Protocol):
+    def launch(self, conf: dict[str, Any]) -> None: ...
+
+    def check_alive(self) -> None:
+        """Raise if a launched run can never end."""
+
+
+@contextmanager
+def launcher(settings: Settings) -> Iterator[Launcher]:
+    with _run_lock(settings) as lock:
+        if not airflow.is_scheduling(settings):
+            with _standalone(settings, lock) as standalone:
+                yield standalone
+            return
+    yield _Scheduled(settings)
+
+
+def start_scheduler(settings: Settings) -> None:
+    with _run_lock(settings) as lock:
+        if not airflow.is_scheduling(settings):
+            with _standalone(settings, lock):
+                pass  # With nothing to run, it only makes Airflow's database ready.
+        airflow.start(settings)
+
+
+class _Scheduled:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    def launch(self, conf: dict[str, Any]) -> None:
+        log_path = _log_path(self._settings)
+        with log_path.open("ab") as log:
+            result = subprocess.run(
+                airflow.command("dags", "trigger", "nightly", f"--conf={json.dumps(conf)}"),
+                env=airflow.environment(self._settings),
+                stdout=log,
+                stderr=log,
+            )
+        if result.returncode:
+            raise ReelpulseError(f"Airflow refused the run: see {log_path}.")
+
+    def check_alive(self) -> None:
+        if not all(daemon.is_running() for daemon in airflow.daemons(self._settings)):
+            raise ReelpulseError("Part of Airflow has stopped: run `reelpulse up`.")
+        if is_paused(self._settings):
+            raise ReelpulseError("The nightly DAG is paused: the run starts when you unpause it.")
+
+
+class _Standalone:
+    def __init__(self, process: "subprocess.Popen[bytes]", log_path: Path) -> None:
+        self._process = process
+        self._log_path = log_path
+
+    def launch(self, conf: dict[str, Any]) -> None:
+        assert self._process.stdin is not None
+        self._process.stdin.write(json.dumps(conf).encode() + b"\n")
+
+    def check_alive(self) -> None:
+        if self._process.poll() is not None:
+            raise ReelpulseError(f"Airflow stopped unexpectedly: see {self._log_path}.")
+
+
+@contextmanager
+def _standalone(settings: Settings, lock: IO[bytes]) -> Iterator[_Standalone]:
+    fail_abandoned_runs(settings)
+    log_path = _log_path(settings)
+    with log_path.open("ab") as log:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "reelpulse.runs.standalone"],
+            env=airflow.environment(settings),
+            stdin=subprocess.PIPE,
+            bufsize=0,
+            stdout=log,
+            stderr=log,
+            # If we are killed, the run goes on to its end, and keeps others out until then.
+            pass_fds=[lock.fileno()],
+            start_new_session=True,
+        )
+    standalone = _Standalone(process, log_path)
+    try:
+        yield standalone
+        process.communicate()
+        if process.returncode:
+            standalone.check_alive()
+    finally:
+        if process.poll() is None:
+            kill_all(family_of(psutil.Process(process.pid)))
+            process.wait()
+
+
+@contextmanager
+def _run_lock(settings: Settings) -> Iterator[IO[bytes]]:
+    with (settings.folder("run") / "nightly.lock").open("wb") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            stderr.print("Waiting for another run to end.")
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield lock
+
+
+def _log_path(settings: Settings) -> Path:
+    return settings.folder("logs") / "run.log"

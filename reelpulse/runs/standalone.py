@@ -1,0 +1,31 @@
+"""A process that runs the nightly DAG without a scheduler, once for each line of JSON on stdin.
+
+It first makes Airflow's database ready. Airflow's log stays in this process, away from the user.
+"""
+
+import json
+import os
+import sys
+
+from airflow.dag_processing.bundles.manager import DagBundlesManager
+from airflow.dag_processing.dagbag import BundleDagBag, sync_bag_to_db
+from airflow.utils import db
+
+
+def main() -> None:
+    db.upgradedb()
+    manager = DagBundlesManager()
+    manager.sync_bundles_to_db()
+    (bundle,) = manager.get_all_dag_bundles()
+    dags = BundleDagBag(dag_folder=bundle.path, bundle_path=bundle.path, bundle_name=bundle.name)
+    if dags.import_errors:
+        sys.exit("\n".join(dags.import_errors.values()))
+    sync_bag_to_db(dags, bundle.name, bundle.version)
+    for line in sys.stdin:
+        dags.dags["nightly"].test(logical_date=None, run_conf=json.loads(line))
+    sys.stdout.flush()
+    os._exit(0)  # Unloading Airflow, dbt and the rest takes seconds, and saves nothing.
+
+
+if __name__ == "__main__":
+    main()

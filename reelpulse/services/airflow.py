@@ -1,0 +1,104 @@
+"""Airflow's configuration, and its three long-running processes."""
+
+import json
+import os
+import sys
+from importlib import resources
+from urllib.parse import quote, urlencode
+
+from reelpulse.services.daemon import Daemon, is_listening
+from storage.connections import LOOPBACK, Login, owner_login
+from storage.settings import Settings
+from storage.vault import read_vault, write_private
+
+ADMIN = "admin"
+API_SERVER, DAG_PROCESSOR, SCHEDULER = "airflow-ui", "airflow-parser", "airflow-scheduler"
+
+
+def database_login(settings: Settings) -> Login:
+    """Airflow keeps its own database beside the warehouse, out of the analyst's reach."""
+    login = owner_login(settings)
+    return {**login, "dbname": f"{login['dbname']}_airflow"}
+
+
+def ui_url(settings: Settings) -> str:
+    return f"http://{LOOPBACK}:{read_vault(settings).ports.get(API_SERVER, 0)}"
+
+
+def command(*arguments: str) -> list[str]:
+    return [sys.executable, "-P", "-m", "airflow", *arguments]
+
+
+def environment(settings: Settings) -> dict[str, str]:
+    """Variables for any Airflow process. Secrets travel here, never on a command line."""
+    vault, folder = read_vault(settings), settings.folder("airflow")
+    options = {
+        "core__dags_folder": resources.files("dags"),
+        "core__dags_are_paused_at_creation": False,
+        "core__load_examples": False,
+        "core__parallelism": settings.crawl_shards + 1,
+        "core__execution_api_server_url": f"{ui_url(settings)}/execution/",
+        "core__simple_auth_manager_users": f"{ADMIN}:admin",
+        "core__simple_auth_manager_passwords_file": folder / "passwords.json",
+        "database__sql_alchemy_conn": _database_url(database_login(settings)),
+        "api__base_url": ui_url(settings),
+        "api__instance_name": "Reelpulse",
+        "api__secret_key": vault.airflow_signing_key,
+        "api_auth__jwt_secret": vault.airflow_signing_key,
+        "dag_processor__min_file_process_interval": 600,
+        "dag_processor__parsing_processes": 1,
+        "logging__base_log_folder": settings.folder("logs", "tasks"),
+        "logging__colored_console_log": False,
+        "logging__uvicorn_logging_level": "WARNING",
+    }
+    return {
+        # The variables of another Airflow on this machine must not steer ours.
+        **{name: value for name, value in os.environ.items() if not name.startswith("AIRFLOW")},
+        **{f"AIRFLOW__{name.upper()}": str(value) for name, value in options.items()},
+        "AIRFLOW_HOME": str(folder),
+        "REELPULSE_HOME": str(settings.home),
+        "DO_NOT_TRACK": "1",
+    }
+
+
+def daemons(settings: Settings) -> list[Daemon]:
+    return [Daemon(settings, name) for name in (SCHEDULER, DAG_PROCESSOR, API_SERVER)]
+
+
+def is_scheduling(settings: Settings) -> bool:
+    return Daemon(settings, SCHEDULER).is_running()
+
+
+def start(settings: Settings) -> None:
+    """Start whichever processes are not running. Airflow's database must be ready."""
+    scheduler, dag_processor, api_server = daemons(settings)
+
+    def launch(daemon: Daemon, *arguments: str) -> None:
+        if not daemon.is_running():
+            daemon.start(command(*arguments), env=environment(settings), cwd=settings.home)
+
+    if not api_server.is_running():
+        # The scheduler tells its tasks where the API is, and the port may move.
+        scheduler.stop()
+        passwords = {ADMIN: read_vault(settings).airflow_password}
+        write_private(settings.folder("airflow") / "passwords.json", json.dumps(passwords).encode())
+        port = api_server.claim_port()
+        launch(api_server, "api-server", f"--host={LOOPBACK}", f"--port={port}")
+        api_server.wait_until(lambda: is_listening(port))
+    launch(dag_processor, "dag-processor")
+    # The log server would listen on every interface.
+    launch(scheduler, "scheduler", "--skip-serve-logs")
+
+
+def stop(settings: Settings) -> None:
+    for daemon in daemons(settings):
+        daemon.stop()
+
+
+def _database_url(login: Login) -> str:
+    options = dict(login)
+    user, password, name = (quote(options.pop(key), "") for key in ("user", "password", "dbname"))
+    address = f"{options.pop('host')}:{options.pop('port')}"
+    return f"postgresql+psycopg2://{user}:{password}@{address}/{name}?{urlencode(options)}".rstrip(
+        "?"
+    )

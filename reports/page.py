@@ -1,0 +1,64 @@
+"""The report: one HTML file that loads nothing."""
+
+from collections.abc import Iterable
+from datetime import date, timedelta
+from pathlib import Path
+
+from markupsafe import Markup
+
+from reports.charts import PALETTE, SENTIMENT_COLOURS, Series, line_chart, stacked_bar_chart
+from reports.findings import findings
+from reports.overview import Overview
+from reports.rendering import render
+
+_MOST_VIDEOS = 50
+
+
+def write_report(overview: Overview, path: Path, notice: str | None = None) -> None:
+    gains = [video.view_gain for video in overview.videos if video.view_gain is not None]
+    page = render(
+        "report.html",
+        notice=notice,
+        day=max((row.day for row in overview.views or overview.sentiment), default=None),
+        videos=overview.videos,
+        most_videos=_MOST_VIDEOS,
+        view_gain=sum(gains) if gains else None,
+        findings=findings(overview),
+        charts=[chart for chart in (_views_chart(overview), _sentiment_chart(overview)) if chart],
+        voices=overview.voices,
+    )
+    path.write_text(page, encoding="utf-8")
+
+
+def _views_chart(overview: Overview) -> Markup | None:
+    views = {(row.platform, row.video_id, row.day): row.view_count for row in overview.views}
+    days = _every_day(row.day for row in overview.views)
+    counted = (video for video in overview.videos if video.view_count is not None)
+    series = [
+        Series(video.title, colour, [views.get((video.platform, video.video_id, d)) for d in days])
+        for colour, video in zip(PALETTE, counted, strict=False)
+    ]
+    return (
+        line_chart("Views of the fastest-growing videos", _labels(days), series) if series else None
+    )
+
+
+def _sentiment_chart(overview: Overview) -> Markup | None:
+    counts = {row.day: row for row in overview.sentiment}
+    days = _every_day(counts)
+    series = [
+        Series(name, colour, [getattr(counts.get(day), name, 0) for day in days])
+        for name, colour in SENTIMENT_COLOURS.items()
+    ]
+    return stacked_bar_chart("Comments by day posted", _labels(days), series) if days else None
+
+
+def _every_day(days: Iterable[date]) -> list[date]:
+    """From the first day to the last, so that a missed night shows as a gap."""
+    if not (known := sorted(days)):
+        return []
+    return [known[0] + timedelta(days=count) for count in range((known[-1] - known[0]).days + 1)]
+
+
+def _labels(days: list[date]) -> list[str]:
+    return [f"{day:%m-%d}" for day in days]

@@ -1,0 +1,108 @@
+"""The batch ledger: each batch is landed, held, published or undone. Only a run writes it."""
+
+from collections.abc import Iterable
+
+from psycopg2.extensions import cursor
+from psycopg2.extras import execute_values
+
+from storage.landing import Batch
+from storage.marts import fingerprint
+from storage.settings import Settings
+from storage.state import Fact, recall, remember
+
+
+def enter(work: cursor, batches: list[Batch]) -> list[int]:
+    """Enter new batches and releases. Return the batches that were undone since the last run."""
+    sealed = [(batch.batch_id, batch.night) for batch in batches if batch.is_sealed]
+    execute_values(
+        work, "insert into raw.batches (batch_id, night) values %s on conflict do nothing", sealed
+    )
+    work.execute("""
+        update raw.batches set status = 'landed'
+        where status = 'held' and batch_id in (select batch_id from app.batch_releases)
+    """)
+    work.execute(
+        """
+        update raw.batches set status = 'undone'
+        where status != 'undone' and batch_id = any(%s) returning batch_id
+        """,
+        [[batch.batch_id for batch in batches if batch.is_undone]],
+    )
+    return [batch_id for (batch_id,) in work]
+
+
+def unloaded(work: cursor) -> list[int]:
+    work.execute("""
+        select batch_id from raw.batches
+        where record_count is null and status != 'undone' order by batch_id
+    """)
+    return [batch_id for (batch_id,) in work]
+
+
+def mark_loaded(work: cursor, batch_id: int, record_count: int, quarantined_count: int) -> None:
+    work.execute(
+        "update raw.batches set record_count = %s, quarantined_count = %s where batch_id = %s",
+        [record_count, quarantined_count, batch_id],
+    )
+
+
+def on_trial(work: cursor) -> list[int]:
+    """Tonight's batches that readers have never seen, and that nobody has vouched for."""
+    work.execute("""
+        select batch_id from raw.batches
+        where status = 'landed' and first_published_at is null
+            and batch_id not in (select batch_id from app.batch_releases)
+    """)
+    return [batch_id for (batch_id,) in work]
+
+
+def hold(work: cursor, batch_ids: Iterable[int], gate: str, reason: str) -> None:
+    work.execute(
+        """
+        update raw.batches set status = 'held', held_by_gate = %s, held_because = %s
+        where batch_id = any(%s)
+        """,
+        [gate, reason, list(batch_ids)],
+    )
+
+
+def start_again(work: cursor) -> None:
+    """Have every batch parsed again. A better parser may get one past the load gate."""
+    work.execute("""
+        update raw.batches set record_count = null, quarantined_count = null;
+        update raw.batches set status = 'landed'
+        where status = 'published' or (status = 'held' and held_by_gate = 'load')
+    """)
+    remember(work, Fact.BUILT_BY, None)
+
+
+def is_rebuild(work: cursor, settings: Settings) -> bool:
+    """Whether tonight's build must replace the marts whole, instead of amending them."""
+    return recall(work, Fact.BUILT_BY) != fingerprint(settings)
+
+
+def claim_work(work: cursor, settings: Settings) -> bool:
+    """Fix what tonight will publish, and say whether there is anything."""
+    work.execute("update raw.dirty set is_claimed = true")
+    if rebuilds := is_rebuild(work, settings):
+        work.execute("update raw.batches set status = 'landed' where status = 'published'")
+    work.execute(
+        """
+        analyze raw.batches, raw.dirty;
+        select exists (select from raw.dirty where is_claimed)
+            or exists (select from raw.batches where status = 'landed' or %s)
+        """,
+        [rebuilds],
+    )
+    return bool(work.fetchall()[0][0])
+
+
+def mark_published(work: cursor, settings: Settings) -> None:
+    work.execute("""
+        delete from raw.dirty where is_claimed;
+        update raw.batches
+        set status = 'published', held_by_gate = null, held_because = null,
+            first_published_at = coalesce(first_published_at, now())
+        where status = 'landed'
+    """)
+    remember(work, Fact.BUILT_BY, fingerprint(settings))
