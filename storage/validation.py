@@ -9,9 +9,9 @@ MAX_TEXT_LENGTH = 1_000_000
 MAX_COUNT = 10**15
 
 # No video site is older. An earlier time is a zero or a count that was read as a time.
-_EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
+EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
 # Allows for a wrong clock or time zone.
-_CLOCK_SLACK = timedelta(days=2)
+CLOCK_SLACK = timedelta(days=2)
 
 _IDS = ("platform", "video_id", "comment_id", "danmaku_id", "run_id")
 _REFERENCES = ("parent_comment_id", "root_comment_id", "creator_id", "part_id")
@@ -27,7 +27,7 @@ class Validator:
         self._references = [name for name in fields if name in _REFERENCES]
         self._counts = [name for name in fields if name.endswith("_count") or name in _MEASURES]
         self._times = [name for name in fields if name.endswith("_at")]
-        self._latest = datetime.now(UTC) + _CLOCK_SLACK
+        self._latest = datetime.now(UTC) + CLOCK_SLACK
 
     def fault(self, record: Record) -> str | None:
         for name in self._ids:
@@ -44,8 +44,8 @@ class Validator:
                 continue
             if moment.tzinfo is None:
                 return f"{name} has no time zone"
-            if not _EARLIEST <= moment <= self._latest:
-                return f"{name} is before {_EARLIEST.year} or in the future"
+            if not EARLIEST <= moment <= self._latest:
+                return f"{name} is before {EARLIEST.year} or in the future"
         if isinstance(record, Comment | Danmaku) and not 0 < len(record.text) <= MAX_TEXT_LENGTH:
             return f"text is empty or longer than {MAX_TEXT_LENGTH:,} characters"
         return None

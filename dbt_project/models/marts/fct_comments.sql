@@ -18,7 +18,7 @@ select
         when comments.parent_comment_id is null then comment_id else places.root_comment_id
     end as root_comment_id,
     case when comments.parent_comment_id is null then 1 else places.depth end as depth,
-    {{ local_date('coalesce(comments.posted_at, comments.first_observed_at)') }} as comment_date,
+    coalesce({{ local_date('comments.posted_at') }}, comments.first_collected_date) as comment_date,
     coalesce(corrections.sentiment, scores.sentiment) as sentiment,
     case corrections.sentiment
         when 'positive' then 1

@@ -8,6 +8,7 @@ select
     danmaku.text,
     danmaku.sent_at,
     danmaku.author_key,
+    danmaku.mode,
     scores.sentiment,
     scores.sentiment_score,
     scores.model_version,

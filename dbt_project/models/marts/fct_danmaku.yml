@@ -39,6 +39,9 @@ models:
       - name: author_key
         data_type: text
         description: A keyed hash of the writer. It means nothing outside this home.
+      - name: mode
+        data_type: bigint
+        description: How the player shows it. From 7 up it is a script, not a remark.
       - name: sentiment
         data_type: text
         description: positive, neutral or negative. NULL in a language that no model reads.

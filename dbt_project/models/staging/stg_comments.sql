@@ -4,7 +4,7 @@ with merged as (
     select
         platform,
         comment_id,
-        min(observed_at) as first_observed_at,
+        min(coalesce(night, {{ local_date('observed_at') }})) as first_collected_date,
         {{ latest([
             'video_id', 'parent_comment_id', 'root_comment_id', 'author_key', 'is_creator', 'text',
             'posted_at', 'like_count', 'reply_count'
