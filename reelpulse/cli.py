@@ -13,6 +13,7 @@ from reelpulse.commands import (
     running,
     sentiment,
     serving,
+    sources,
 )
 from reelpulse.output import stderr
 from storage.errors import ReelpulseError
@@ -28,7 +29,11 @@ app.command()(demo.demo)
 app.command()(serving.up)
 app.command()(serving.down)
 app.command()(serving.status)
+app.add_typer(sources.watch, name="watch")
+app.command()(sources.probe)
+app.command()(sources.login)
 app.command("import")(importing.import_files)
+app.command()(serving.worker)
 app.command()(running.run)
 app.command()(running.replay)
 app.command()(querying.sql)
@@ -41,6 +46,22 @@ app.add_typer(labelling.app, name="label")
 def main() -> None:
     try:
         app()
-    except (ReelpulseError, OSError) as error:
-        stderr.print(f"Error: {error}")
+    except Exception as error:
+        if (message := _explain(error)) is None:
+            raise
+        stderr.print(f"Error: {message}")
         sys.exit(1)
+
+
+def _explain(error: Exception) -> str | None:
+    """One line for a failure that the user can cure. A fault of ours keeps its traceback."""
+    from psycopg2 import OperationalError
+    from pymongo.errors import PyMongoError
+
+    if isinstance(error, ReelpulseError | OSError):
+        return str(error)
+    if isinstance(error, OperationalError | PyMongoError):
+        store = "Postgres" if isinstance(error, OperationalError) else "MongoDB"
+        cause = str(error).partition("\n")[0].partition(" (configured timeouts")[0]
+        return f"{store}: {cause}; see `reelpulse status`."
+    return None

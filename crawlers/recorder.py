@@ -1,0 +1,36 @@
+"""Lands one shard's pages in a batch of its own."""
+
+from datetime import timedelta
+from functools import cached_property
+from typing import Any
+
+from crawlers.coverage import COVERAGE
+from crawlers.night import Night
+from storage.landing import Batch, LandingZone, Page
+
+
+class Recorder:
+    def __init__(self, landing: LandingZone, night: Night, shard: int) -> None:
+        self._landing = landing
+        self._night = night
+        self._shard = shard
+        self._reported_at = night.now()
+
+    @cached_property
+    def batch(self) -> Batch:
+        """Opened on first use, so that a shard with no work leaves none."""
+        source = f"{self._night.run_id}, shard {self._shard}"
+        return self._landing.open_batch("crawl", source, self._night.day)
+
+    def land(self, page: Page) -> None:
+        self._landing.land(self.batch, page)
+
+    def report(self, url: str, **coverage: Any) -> None:
+        # The latest report wins, and MongoDB keeps times only to the millisecond.
+        self._reported_at = max(self._night.now(), self._reported_at + timedelta(milliseconds=1))
+        body = {"run_id": self._night.run_id, **coverage}
+        self.land(Page(kind=COVERAGE, source=url, fetched_at=self._reported_at, body=body))
+
+    def seal(self) -> None:
+        if "batch" in vars(self):
+            self._landing.seal(self.batch)

@@ -1,0 +1,145 @@
+"""Works the comment area of an open Bilibili video page."""
+
+import json
+import math
+from collections.abc import AsyncIterator, Set
+from dataclasses import replace
+from typing import Any
+
+from crawlers.access import Access
+from crawlers.coverage import CutShortError
+from crawlers.sites.bilibili.parsing import COMMENTS
+from crawlers.sites.bilibili.scrubbing import Payload, listed_rows, scrub_comment
+from crawlers.sites.bilibili.signals import data_of, screen
+from crawlers.sites.contract import Thread, ThreadPage
+from crawlers.sites.values import from_unix
+from crawlers.web.responses import Response
+from crawlers.web.tab import Call, Tab
+from storage.landing import Page
+from storage.records import Outcome
+
+_NEWEST_FIRST = "newest first"
+_NEWEST_MODE = 2
+# Signed out, the list stops after about three threads and claims to have ended.
+_WALLED_ROWS = range(3, 6)
+
+
+class CommentArea:
+    def __init__(self, access: Access, tab: Tab, video_id: str, creator_id: object) -> None:
+        self._access = access
+        self._tab = tab
+        self._context = {"video_id": video_id, "creator": access.author_key(creator_id)}
+        # Where each thread stands in the page.
+        self._positions: dict[str, int] = {}
+        self._last: tuple[Response, str | None] | None = None
+
+    async def threads(self, cursor: str | None) -> ThreadPage:
+        is_switching = cursor == _NEWEST_FIRST
+        if is_switching:
+            self._positions.clear()
+            call = await self._tab.provoke(_asks_for_newest, "newestFirst")
+        else:
+            call = await self._tab.provoke(_asks_for_threads, "moreThreads")
+            if self._last and cursor != self._last[1]:
+                await self._tab.answer(call, _pointing_at(cursor, self._last[0]))
+                call = await self._tab.provoke(_asks_for_threads, "moreThreads")
+        response = await self._tab.relay(call, screen)
+        is_first = self._last is None
+        data = data_of(response, if_empty=Outcome.BLOCKED if is_first else Outcome.CAPPED)
+        rows = [scrub_comment(row, self._access.author_key) for row in listed_rows(data)]
+        for row in rows:
+            self._positions.setdefault(row["rpid"], len(self._positions))
+        next_cursor, count = _paging(data)
+        self._last = response, next_cursor
+        is_newest_first = (data.get("cursor") or {}).get("mode") == _NEWEST_MODE
+        is_preview = is_first and not is_newest_first and next_cursor is not None
+        # Without that tab, the list goes on in the site's own order.
+        is_preview = is_preview and "cursor" in data and await self._tab.do("offersNewest")
+        return ThreadPage(
+            page=self._page(response, rows),
+            threads=[
+                Thread(row["rpid"], row["rcount"], len(row["replies"]), from_unix(row["ctime"]))
+                for row in rows
+            ],
+            next_cursor=_NEWEST_FIRST if is_preview else next_cursor,
+            is_newest_first=is_newest_first,
+            advertised_count=count or None,
+            is_preview=is_preview,
+            wall=_wall(data, rows, is_first=is_first or is_switching),
+        )
+
+    async def replies(self, thread: Thread, known_ids: Set[str]) -> AsyncIterator[Page]:
+        """Replies are oldest first, so reading starts at the last page that has a known one."""
+        place = self._positions[thread.thread_id], thread.thread_id
+        has_known: dict[int, bool] = {}
+
+        def is_wanted(call: Call) -> bool:
+            asked = call.request.url.params
+            return (
+                asked.get("root") == thread.thread_id and int(asked.get("pn", 1)) not in has_known
+            )
+
+        call = await self._tab.provoke(is_wanted, "openReplies", *place)
+        while True:
+            response = await self._tab.relay(call, screen)
+            data = data_of(response, if_empty=Outcome.CAPPED)
+            rows = [scrub_comment(row, self._access.author_key) for row in data["replies"] or ()]
+            number, size, count = (data["page"][name] for name in ("num", "size", "count"))
+            if number in has_known or not size or (count and not rows):
+                raise CutShortError(Outcome.CAPPED, "the site withheld a page of replies")
+            has_known[number] = any(row["rpid"] in known_ids for row in rows)
+            yield self._page(response, rows)
+            last = math.ceil(count / size)
+            first = max(1, min(math.ceil(len(known_ids) / size), last))
+            # Removals move the new replies to earlier pages.
+            while first > 1 and has_known.get(first) is False:
+                first -= 1
+            wanted = next((one for one in range(first, last + 1) if one not in has_known), None)
+            if wanted is None:
+                return
+            call = await self._tab.provoke(is_wanted, "turnReplies", *place, wanted, [*has_known])
+
+    def _page(self, response: Response, rows: list[Payload]) -> Page:
+        return self._access.page(COMMENTS, response.address, rows, **self._context)
+
+
+def _asks_for_threads(call: Call) -> bool:
+    return "/reply" in call.request.url.path and "root" not in call.request.url.params
+
+
+def _asks_for_newest(call: Call) -> bool:
+    return _asks_for_threads(call) and call.request.url.params.get("mode") == str(_NEWEST_MODE)
+
+
+def _paging(data: Payload) -> tuple[str | None, int | None]:
+    """The next cursor, and how many comments the site counts."""
+    if cursor := data.get("cursor"):
+        offset = (cursor.get("pagination_reply") or {}).get("next_offset")
+        return None if cursor["is_end"] else str(offset or cursor["next"]), cursor.get("all_count")
+    page = data["page"]
+    is_end = page["num"] * page["size"] >= page["count"]
+    return None if is_end else str(page["num"] + 1), page.get("acount")
+
+
+def _wall(data: Payload, rows: list[Payload], *, is_first: bool) -> CutShortError | None:
+    next_cursor, count = _paging(data)
+    if not rows and "cursor" not in data and not data["page"]["size"]:
+        return CutShortError(Outcome.LOGIN_REQUIRED, "the site shows this visitor no comments")
+    if not rows and next_cursor is not None:
+        return CutShortError(Outcome.CAPPED, "the site withheld a page of comments")
+    accounted = sum(1 + max(row["rcount"], row.get("count", 0)) for row in rows)
+    is_short = len(data["replies"] or ()) in _WALLED_ROWS or (
+        len(rows) < _WALLED_ROWS.stop and (count or 0) > 10 * (accounted + 1)
+    )
+    if is_first and next_cursor is None and is_short and accounted < (count or 0):
+        detail = f"the site shows only {len(rows)} threads unless signed in"
+        return CutShortError(Outcome.LOGIN_REQUIRED, detail)
+    return None
+
+
+def _pointing_at(cursor: str | None, last: Response) -> Response:
+    """An empty page that names a saved cursor, so that the page itself goes on from there."""
+    envelope: Any = last.json()
+    envelope["data"] |= {"replies": [], "top_replies": []}
+    envelope["data"]["cursor"]["pagination_reply"] = {"next_offset": cursor}
+    return replace(last, body=json.dumps(envelope).encode())

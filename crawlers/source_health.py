@@ -1,0 +1,24 @@
+"""How each creator's page or listing page was last read. Coverage speaks only of videos."""
+
+from datetime import date
+
+from crawlers.coverage import CutShortError
+from crawlers.memory import Store
+from storage.watchlist import Source
+
+
+def note_source_health(
+    store: Store, source: Source, day: date, video_count: int, shortfall: CutShortError | None
+) -> None:
+    summary = f"{day}: {video_count} videos"
+    if shortfall:
+        summary += f", then {shortfall.outcome} ({shortfall.detail})"
+    store.crawl_sources.replace_one({"_id": source.url}, {"summary": summary}, upsert=True)
+
+
+def last_crawl_of(store: Store, source: Source) -> str | None:
+    if source.kind == "video":
+        video = store.crawl_videos.find_one({"_id": f"{source.platform}/{source.target_id}"})
+        return f"{video['visited_on']}: {video['outcome']}" if video and video["outcome"] else None
+    page = store.crawl_sources.find_one({"_id": source.url})
+    return str(page["summary"]) if page else None

@@ -1,0 +1,129 @@
+"""One visit to a video: its page, its danmaku, then its comments."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from crawlers.access import Access
+from crawlers.comments import CommentReading
+from crawlers.coverage import UNPARSEABLE, CutShortError
+from crawlers.memory import Memory
+from crawlers.parsing import SHAPE_ERRORS, parser_of
+from crawlers.revisits import note_counters
+from crawlers.sites.contract import Link
+from crawlers.turn import Turn, TurnOverError
+from storage.landing import Page
+from storage.records import Counters, Danmaku, Outcome, Record, Refusal, Video
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def changed_shapes_as_outcomes(url: str) -> Iterator[None]:
+    try:
+        yield
+    except SHAPE_ERRORS as error:
+        log.debug("%s has an unexpected shape", url, exc_info=True)
+        # Only a key's name is sure to be ours: other messages can quote the page.
+        cause = f"no {error}" if isinstance(error, KeyError) else type(error).__name__
+        raise CutShortError(
+            Outcome.UNPARSEABLE, f"the site's layout has changed ({cause})"
+        ) from None
+
+
+class Visit:
+    def __init__(
+        self, access: Access, link: Link, memory: Memory, turn: Turn, land: Callable[[Page], None]
+    ) -> None:
+        self.advertised_count: int | None = None
+        self._access = access
+        self._reader = access.reader()
+        self._day = access.equipment.night.day
+        self._link = link
+        self._memory = memory
+        self._turn = turn
+        self._land = land
+
+    async def make(self, on_related: Callable[[list[Link]], None]) -> CutShortError | None:
+        """Collect what is new. Return what kept the visit from being complete, if anything did."""
+        try:
+            with changed_shapes_as_outcomes(self._link.url):
+                await self._collect(on_related)
+        except CutShortError as shortfall:
+            if shortfall.outcome is Outcome.UNPARSEABLE:
+                self._land(self._access.page(UNPARSEABLE, self._link.url, None))
+            return shortfall
+        return None
+
+    async def _collect(self, on_related: Callable[[list[Link]], None]) -> None:
+        self._turn.require_more()
+        opened = await self._reader.open_video(self._link)
+        video, counters = self._keep_video(opened.pages)
+        on_related(opened.related)
+        danmaku_shortfall = None
+        try:
+            with changed_shapes_as_outcomes(self._link.url):
+                await self._read_danmaku(video.part_ids or [], counters.danmaku_count)
+        except CutShortError as shortfall:
+            if shortfall.outcome is Outcome.BLOCKED:
+                raise
+            danmaku_shortfall = shortfall
+        reading = CommentReading(self._reader, self._memory, self._turn, self._day, self._keep)
+        try:
+            await reading.read()
+        except CutShortError as shortfall:
+            # Unread parts deserve another turn, whatever became of the comments.
+            if shortfall.outcome is Outcome.BLOCKED or not isinstance(
+                danmaku_shortfall, TurnOverError
+            ):
+                raise
+        finally:
+            self.advertised_count = reading.advertised_count
+        if danmaku_shortfall:
+            danmaku_shortfall.detail = f"danmaku: {danmaku_shortfall.detail}"
+            raise danmaku_shortfall
+
+    def _keep_video(self, pages: list[Page]) -> tuple[Video, Counters]:
+        records = [record for page in pages for record in records_of(page)]
+        video, *_ = (record for record in records if isinstance(record, Video))
+        counters, *_ = (record for record in records if isinstance(record, Counters))
+        history = self._memory.history
+        # A day's counters are read once. A run at noon must not pass for the one at midnight.
+        if history.counted_on != self._day:
+            for page in pages:
+                self._land(page)
+        note_counters(history, counters, self._day)
+        history.published_at = video.published_at
+        self._memory.save()
+        self.advertised_count = counters.comment_count
+        return video, counters
+
+    async def _read_danmaku(self, part_ids: list[str], count: int | None) -> None:
+        read_at = self._memory.history.danmaku_counts
+        stale = [
+            (part, part_id)
+            for part, part_id in enumerate(part_ids, start=1)
+            if count != 0 and (count is None or read_at.get(part_id) != count)
+        ]
+        self._memory.history.has_unread_danmaku = bool(stale)
+        # The longest unread first, so that a video of many parts gets through them all.
+        for part, part_id in sorted(stale, key=lambda pair: read_at.get(pair[1]) or 0):
+            if self._turn.left < self._turn.allowance / 2:
+                raise TurnOverError
+            async for page in self._reader.danmaku(part, self._memory.danmaku_ids):
+                if page.body:
+                    found = self._keep(page)
+                    self._memory.note_danmaku(
+                        [record.danmaku_id for record in found if isinstance(record, Danmaku)]
+                    )
+            read_at[part_id] = count
+        self._memory.history.has_unread_danmaku = False
+
+    def _keep(self, page: Page) -> list[Record]:
+        records = records_of(page)
+        self._land(page)
+        return records
+
+
+def records_of(page: Page) -> list[Record]:
+    return [record for record in parser_of(page.kind)(page) if not isinstance(record, Refusal)]
