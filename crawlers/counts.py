@@ -7,25 +7,8 @@ from decimal import Decimal
 from storage.validation import MAX_COUNT
 
 # How tools and people write "no value", in lower case.
-MISSING = frozenset(
-    [
-        "",
-        "-",
-        "--",
-        "—",
-        "/",
-        "none",
-        "null",
-        "nan",
-        "nat",
-        "na",
-        "n/a",
-        "#n/a",
-        "\\n",
-        "无",
-        "未知",
-    ]
-)
+_MISSING_WORDS = r"- -- — / \n none null nan nat na n/a 无 未知 #n/a #value! #ref! #div/0! #name?"
+MISSING = frozenset(["", *_MISSING_WORDS.split()])
 
 _SCALES = {"": 0, "k": 3, "千": 3, "w": 4, "万": 4, "萬": 4, "m": 6, "亿": 8, "億": 8, "b": 9}
 # A button with no count shows only its label.

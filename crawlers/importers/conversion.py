@@ -9,6 +9,7 @@ from crawlers.counts import parse_count
 from crawlers.importers import values
 from crawlers.importers.blocks import Block, Chunk
 from crawlers.importers.fields import FieldReader
+from crawlers.importers.layout import LONGEST_VIDEO_SECONDS
 from crawlers.importers.options import Kind
 from crawlers.importers.platforms import VideoKey
 from crawlers.importers.vocabulary import MILLISECOND_NAMES, SECOND_NAMES
@@ -24,7 +25,6 @@ _COUNTER_FIELDS = [
 ]
 # Counts that a site hides, and that its exports give as 0.
 _HIDDEN_COUNTS = {"view_count": {"douyin"}, "dislike_count": {"bilibili", "douyin"}}
-_LONGEST_OFFSET_SECONDS = 10 * 3600
 _ZEROED_ID = re.compile(r"\d{15}0{3,}")
 
 
@@ -145,7 +145,7 @@ def _offset_parser(reader: FieldReader) -> Callable[[str], int | None]:
     # Bilibili counts milliseconds, but some tools keep its name for the column and divide.
     if is_whole and column.key in MILLISECOND_NAMES.split():
         return parse_count
-    is_too_long = is_whole and max(numbers, default=0) > _LONGEST_OFFSET_SECONDS
+    is_too_long = is_whole and max(numbers, default=0) > LONGEST_VIDEO_SECONDS
     if is_too_long and column.key not in SECOND_NAMES.split():
         return parse_count
     return _milliseconds

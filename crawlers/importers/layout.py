@@ -2,28 +2,33 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 from crawlers.counts import parse_count
 from crawlers.importers.options import ImportOptions, Kind
-from crawlers.importers.values import parse_seconds, tidy
-from crawlers.importers.vocabulary import RANKS, TELLTALES
+from crawlers.importers.values import parse_flag, parse_seconds, tidy
+from crawlers.importers.vocabulary import PATTERNS, RANKS, TELLTALES
 from storage.errors import ReelpulseError
 from storage.tables import column_key
+from storage.tables.texts import DANMAKU_TEXT_NAMES
 
 _UNIT = re.compile(r"[(（\[].*")
 _TIME_OF_DAY = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[AP]M)?", re.IGNORECASE)
 # Names that stand for a text in one file and for a count, or a time of two kinds, in another.
 _TEXT_OR_COUNT = {"comment", "comments", "评论", "弹幕", "danmaku", "replies", "reply", "回复"}
 _OFFSET_OR_DATE = {"time", "时间", "弹幕时间"}
-_LONGEST_VIDEO_SECONDS = 10 * 3600
+_EXAMPLE_COUNT = 300
+
+LONGEST_VIDEO_SECONDS = 10 * 3600
 
 
 class UnknownTableError(ReelpulseError):
     """The table holds no comments, danmaku or videos that can be recognised."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Column:
     position: int
     name: str
@@ -33,16 +38,15 @@ class Column:
     def __post_init__(self) -> None:
         self.key = column_key(self.name)
         self.key_without_unit = column_key(_UNIT.sub("", self.name))
-        self.examples = [cell for cell in self.cells[:300] if tidy(cell)]
+        self.examples = list(islice(filter(tidy, filter(None, self.cells)), _EXAMPLE_COUNT))
 
     def mostly(self, parse: Callable[[str], object]) -> bool:
         """Whether the parser reads most of the examples."""
         read_count = 0
         for example in self.examples:
-            try:
-                read_count += parse(example) is not None
-            except ValueError:
-                continue
+            with suppress(ValueError):
+                parse(example)
+                read_count += 1
         return read_count * 10 >= len(self.examples) * 9
 
 
@@ -64,10 +68,13 @@ def find_layout(columns: list[Column], title: str, options: ImportOptions) -> La
         # A video's address may be its id as well.
         taken = [column for name, column in fields.items() if (name, field) != ("video_id", "url")]
         free = [column for column in columns if column not in taken]
-        is_settled = field in options.columns or (field == "video_id" and options.video)
-        if not is_settled and (column := _best_column(kind, field, free)):
+        if field not in options.columns and (column := _best_column(kind, field, free)):
             fields[field] = column
     layout = Layout(kind, fields, columns)
+    # A row's number is its id only where replies refer to it.
+    is_numbered = layout.key("comment_id") == "序号" and "comment_id" not in options.columns
+    if is_numbered and "parent_comment_id" not in fields:
+        del fields["comment_id"]
     _require_essentials(layout, options)
     _reject_double_meanings(layout, options)
     return layout
@@ -77,15 +84,18 @@ def _kind_of(columns: list[Column], title: str, options: ImportOptions) -> Kind:
     keys = {key for column in columns for key in (column.key, column.key_without_unit)}
     keys |= {column_key(field) for field, name in options.columns.items() if name}
     texts = _candidates(Kind.COMMENTS, "text", columns)
-    is_named_danmaku = re.search("弹幕|danm[au]", title, re.IGNORECASE) and not (
-        re.search("评论|comment", title, re.IGNORECASE)
-        or keys & TELLTALES[Kind.COMMENTS] - {"text"}
-    )
+    if keys & TELLTALES[Kind.COMMENTS]:
+        if both := [column for column in columns if column.key in DANMAKU_TEXT_NAMES.split()]:
+            raise ReelpulseError(
+                f"it has {both[0].name!r} beside columns of comments: "
+                "import it once with --kind comments and once with --kind danmaku."
+            )
+        return Kind.COMMENTS
+    names = " ".join([title, *(column.key for column in texts)]).lower()
+    is_named_danmaku = re.search("弹幕|danm[au]", names) and not re.search("评论|comment", title)
     if keys & TELLTALES[Kind.DANMAKU] or (texts and is_named_danmaku):
         return Kind.DANMAKU
-    if [column.key for column in texts] in (["弹幕"], ["danmaku"]):
-        return Kind.DANMAKU
-    if keys & TELLTALES[Kind.COMMENTS] or (texts and not keys & TELLTALES[Kind.VIDEOS]):
+    if "text" in keys or (texts and not keys & TELLTALES[Kind.VIDEOS]):
         return Kind.COMMENTS
     # A video's figures, repeated beside each of its comments.
     if any(column.key in _TEXT_OR_COUNT and column.examples for column in texts):
@@ -111,33 +121,46 @@ def _chosen_fields(kind: Kind, columns: list[Column], options: ImportOptions) ->
 
 def _candidates(kind: Kind, field: str, columns: list[Column]) -> list[Column]:
     """The columns with the best name for a field. An empty one counts only if all are empty."""
-    ranks = RANKS[kind][field]
     ranked = [
         ((not column.examples, rank), column)
         for column in columns
-        if (rank := ranks.get(column.key, ranks.get(column.key_without_unit))) is not None
-        and _suits(field, column)
+        if (rank := _rank(kind, field, column)) is not None and _suits(field, column)
     ]
     best = min((rank for rank, _ in ranked), default=None)
     return [column for rank, column in ranked if rank == best]
 
 
+def _rank(kind: Kind, field: str, column: Column) -> int | None:
+    ranks = RANKS[kind][field]
+    rank = ranks.get(column.key, ranks.get(column.key_without_unit))
+    if (
+        rank is None
+        and field in PATTERNS
+        and re.fullmatch(PATTERNS[field], column.key_without_unit)
+    ):
+        return len(ranks)
+    return rank
+
+
 def _suits(field: str, column: Column) -> bool:
     if field == "time_of_day":
-        return bool(column.examples) and column.mostly(_TIME_OF_DAY.fullmatch)
+        return bool(column.examples) and all(map(_TIME_OF_DAY.fullmatch, column.examples))
     if not column.examples:
-        return True
+        return field != "reply_text"
     if column.key in _TEXT_OR_COUNT:
-        is_nested = column.examples[0].startswith(("[{", "[]"))
-        return not is_nested and column.mostly(parse_count) == field.endswith("_count")
+        if column.mostly(parse_count):
+            return field.endswith("_count")
+        # youtube-comment-downloader's `reply` says whether the row is one.
+        is_other = column.mostly(parse_flag) or column.examples[0].startswith(("[{", "[]"))
+        return field.endswith("text") and not is_other
     if column.key in _OFFSET_OR_DATE and field == "offset_ms":
-        return column.mostly(_offset)
+        return column.mostly(_require_offset)
     return not column.examples[0].startswith('{"') or field == "text"
 
 
-def _offset(text: str) -> float | None:
-    seconds = parse_seconds(text)
-    return seconds if seconds is not None and seconds < _LONGEST_VIDEO_SECONDS else None
+def _require_offset(text: str) -> None:
+    if (parse_seconds(text) or 0) > LONGEST_VIDEO_SECONDS:
+        raise ValueError(text)
 
 
 def _best_column(kind: Kind, field: str, columns: list[Column]) -> Column | None:

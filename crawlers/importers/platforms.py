@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from crawlers.importers.layout import Layout
 from crawlers.importers.options import ImportOptions
-from crawlers.importers.values import parse_id
+from crawlers.importers.values import parse_id, tidy
 from crawlers.importers.vocabulary import AID_NAMES
 from crawlers.sites.bilibili.ids import video_key
 from storage.errors import ReelpulseError
@@ -84,12 +84,13 @@ class VideoKeys:
         # A column such as `episode` has numbers too, and they are no aids.
         aid_names = f"{AID_NAMES} videoid 视频id".split()
         self._digits_are_aids = bool(options.video) or layout.key("video_id") in aid_names
+        self._overridden: dict[str, str] = {}
         # The video that was made up from the file's name, if any row needed one.
         self.stand_in: VideoKey | None = None
 
     def key(self, platform_cell: str, video_cell: str, part_id: str = "") -> VideoKey:
-        stated = platform_named(self._options.platform or parse_id(platform_cell) or "")
-        video = self._options.video or video_cell.strip()
+        stated = platform_named(self._flag_or("platform", platform_cell, self._options.platform))
+        video = self._flag_or("video_id", video_cell, self._options.video)
         if found := self._addressed(video, stated):
             return found
         platform = stated or self._platform or OTHER
@@ -102,6 +103,17 @@ class VideoKeys:
             return VideoKey(platform, bracketed[1])
         self.stand_in = VideoKey(platform, parse_id(part_id) or self._file_name)
         return self.stand_in
+
+    def _flag_or(self, field: str, cell: str, flag: str | None) -> str:
+        """A flag may rename what a column names, but never merges several into one."""
+        cell = cell.strip() if tidy(cell) else ""
+        if flag and cell and self._overridden.setdefault(field, cell) != cell:
+            noun = field.removesuffix("_id")
+            raise ReelpulseError(
+                f"it names more than one {noun}: leave out --{noun}, "
+                f"or add --column {field}= to make them one."
+            )
+        return flag or cell
 
     @staticmethod
     def _addressed(text: str, stated_platform: str) -> VideoKey | None:

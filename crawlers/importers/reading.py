@@ -19,7 +19,7 @@ from crawlers.importers.vocabulary import KNOWN_NAMES
 from storage.errors import ReelpulseError
 from storage.landing import Page
 from storage.records import Record, Refusal
-from storage.tables import Source, Table, open_source, read_tables
+from storage.tables import Source, Table, column_key, open_source, read_tables
 from storage.tables.documents import is_json, read_items, tabulate
 from storage.tables.workbooks import is_workbook
 
@@ -32,7 +32,7 @@ def read_chunks(context: FileContext, summary: Summary) -> Iterator[Chunk]:
     with open_source(context.path) as source, _naming(context.path):
         if not source.head(1):
             raise ReelpulseError("it is empty: export it again.")
-        for table in _tables(source):
+        for table in _tables(source, context.options):
             try:
                 yield from _read_table(table, context, summary)
             except UnknownTableError as error:
@@ -49,7 +49,8 @@ def records_in(path: Path, options: ImportOptions, zone: ZoneInfo) -> Iterator[R
     now = datetime.now(UTC)
     for chunk in read_chunks(context, Summary(path)):
         if chunk.kind != "import.refusals":
-            chunk.columns.setdefault("observed_at", [now.timestamp()] * len(chunk))
+            own_times = chunk.column("observed_at")
+            chunk.columns["observed_at"] = [own or now.timestamp() for own in own_times]
         yield from parse_page(Page(kind=chunk.kind, source="", fetched_at=now, body=chunk.columns))
 
 
@@ -64,9 +65,10 @@ def _naming(path: Path) -> Iterator[None]:
         raise type(error)(f"{path}: {error}") from None
 
 
-def _tables(source: Source) -> Iterator[Table]:
+def _tables(source: Source, options: ImportOptions) -> Iterator[Table]:
+    known = KNOWN_NAMES | set(map(column_key, options.columns.values()))
     if is_workbook(source):
-        yield from read_tables(source, KNOWN_NAMES)
+        yield from read_tables(source, known)
     elif source.suffix in danmaku_files.PROTOBUF_SUFFIXES:
         yield danmaku_files.read_protobuf(source)
     elif danmaku_files.is_xml(source):
@@ -74,7 +76,7 @@ def _tables(source: Source) -> Iterator[Table]:
     elif is_json(source):
         yield from _json_tables(source)
     else:
-        yield from read_tables(source, KNOWN_NAMES)
+        yield from read_tables(source, known)
 
 
 def _json_tables(source: Source) -> Iterator[Table]:
@@ -83,9 +85,7 @@ def _json_tables(source: Source) -> Iterator[Table]:
         yield tabulate(source, unit, lambda: ytdlp.videos(items()))
         yield tabulate(source, "comment", lambda: ytdlp.comments(items()))
     elif nested_json.is_nested(items()):
-        has_lines = unit == "line" and len(list(islice(items(), 2))) > 1
-        unit = "line" if has_lines else "item"
-        yield tabulate(source, unit, lambda: nested_json.flattened(items(), has_lines))
+        yield tabulate(source, unit, lambda: nested_json.flattened(items(), unit == "line"))
     else:
         yield tabulate(source, unit, items)
 

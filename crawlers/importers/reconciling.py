@@ -11,13 +11,18 @@ from crawlers.importers.blocks import Chunk
 from crawlers.importers.history import ID_FIELDS, NO_MARKS, History, Marks, marks_of
 from crawlers.importers.spool import Spool
 from crawlers.importers.summary import Summary
-from crawlers.importers.times import EARLIEST
+from storage.validation import EARLIEST
 
 # Stands for "older than anything with a date", and leaves room for something older still.
 _UNDATED = EARLIEST.timestamp() + 86_400
 _REFERENCES = ("comment_id", "parent_comment_id", "root_comment_id", "danmaku_id")
 
 Flags = NDArray[np.bool_]
+
+
+def _is_below(marks: Marks, others: Marks) -> Flags:
+    is_below: Flags = marks["like_count"] < others["like_count"]
+    return is_below | (marks["reply_count"] < others["reply_count"])
 
 
 @dataclass
@@ -92,17 +97,16 @@ class Reconciled:
         """When each record was observed, in the order of the chunks.
 
         A file that does not say was made after the last thing in it, and is dated no later, so
-        it overwrites nothing that may be newer. Between two such files, counts only grow.
+        it overwrites nothing that may be newer. Of two such files, the newer has higher counts.
         """
         own, former = self._comparison.own, self._comparison.former
         bound = max(self.spool.latest_event, _UNDATED)
         is_in_doubt = self._comparison.is_known & former["is_undated"]
         is_in_doubt &= former["observed_at"] >= bound
-        has_fallen = own["like_count"] < former["like_count"]
-        has_fallen |= own["reply_count"] < former["reply_count"]
-        beside_former = np.where(
-            has_fallen, np.minimum(bound, former["observed_at"] - 1), former["observed_at"]
-        )
+        has_fallen, has_risen = _is_below(own, former), _is_below(former, own)
+        is_older_file = 0 < has_fallen[is_in_doubt].sum() >= has_risen[is_in_doubt].sum()
+        just_before = np.minimum(bound, former["observed_at"] - 1)
+        beside_former = np.where(has_fallen | is_older_file, just_before, former["observed_at"])
         guesses = np.where(is_in_doubt, beside_former, bound)
         return np.where(np.isnan(own["observed_at"]), guesses, own["observed_at"])
 

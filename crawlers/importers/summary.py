@@ -9,7 +9,7 @@ from crawlers.importers.layout import Layout
 from crawlers.importers.platforms import VideoKey
 from storage.masking import storable
 
-_LISTED_ROWS = 10
+_LISTED = 10
 
 
 @dataclass
@@ -49,23 +49,34 @@ class Summary:
     def refuse(self, unit: str, number: int, fault: Fault) -> None:
         rows = self.refused.setdefault((unit, fault.reason), Refused(example=fault.value))
         rows.count += 1
-        if rows.count <= _LISTED_ROWS:
+        if rows.count <= _LISTED:
             rows.first_numbers.append(number)
 
     def refusal_lines(self) -> Iterator[str]:
         for (unit, reason), rows in self.refused.items():
             numbers = ", ".join(map(str, rows.first_numbers))
-            more = f" and {rows.count - _LISTED_ROWS:,} more" if rows.count > _LISTED_ROWS else ""
+            more = f" and {rows.count - _LISTED:,} more" if rows.count > _LISTED else ""
             example = f", as in {rows.example[:40]!r}" if rows.example else ""
             yield f"{unit} {numbers}{more}: {reason}{example}"
 
     def lines(self) -> Iterator[str]:
         yield (
-            f"{self.name}: {self.read_count:,} rows read, {self.new_count:,} new, "
+            f"{self.name}: {self.read_count:,} read, {self.new_count:,} new, "
             f"{self.repeated_count:,} repeated, {self.refused_count:,} refused"
         )
         if self.videos:
             yield f"  {self._contents()}"
+        unread = {
+            storable(column.name[:30]): None
+            for _, layout in self.layouts
+            for column in layout.columns
+            if column.name.isprintable()
+            and column.examples
+            and column not in layout.fields.values()
+        }
+        if names := list(filter(None, unread)):
+            more = ", ..." if len(names) > _LISTED else ""
+            yield f"  Columns not read: {', '.join(names[:_LISTED])}{more}"
         yield from (f"  Refused {line}." for line in self.refusal_lines())
         yield from (f"  {note}" for note in self.notes)
         if self.refused_count * 2 > self.read_count:

@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from dateutil import parser as dateutil
@@ -12,10 +12,7 @@ from dateutil import parser as dateutil
 from crawlers.importers.options import DateOrder
 from crawlers.importers.values import tidy
 from storage.errors import ReelpulseError
-
-# The loader takes no earlier time, and none further ahead than a wrong clock would explain.
-EARLIEST = datetime(2000, 1, 1, tzinfo=UTC)
-CLOCK_SLACK = timedelta(days=2)
+from storage.validation import CLOCK_SLACK, EARLIEST
 
 _SERIAL_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001  A spreadsheet's days have no zone.
 # The years 1982 to 2173.
@@ -33,7 +30,7 @@ _UNORDERED = re.compile(r"\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}(?!\d)")
 _NAMED_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)| ?\(.*\)$")
 # What a page shows for recent comments. The day on which it was read is not known.
 _RELATIVE = re.compile(
-    r"刚刚|just now|[今昨前]天|(?:to|yester)day|.{1,12}(?:前|ago)"
+    r"刚刚|just now|\d\d?:\d\d$|[今昨前]天|(?:to|yester)day|.{1,12}(?:前|ago)"
     r"|\d\d?[-/月]\d\d?日?(?: ?\d\d?:\d\d|$| ?·)",
     re.IGNORECASE,
 )

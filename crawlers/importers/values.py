@@ -17,7 +17,7 @@ ROUNDED_ID = (
 # A float, which is how spreadsheets and pandas hold numbers, is exact below this.
 _EXACT_BELOW = 2**53
 _FLOAT = re.compile(r"\d+\.0+|\d(?:[.,]\d+[eE]\+?|[eE]\+)\d{1,2}")
-_GROUPED_DIGITS = re.compile(r"\d{1,3}(?:,\d{3})+")
+_GROUPED_DIGITS = re.compile(r"\d+|\d{1,3}(?:(?:[,\s]\d{3})+|(?:\.\d{3}){2,})")
 # The ways to make a spreadsheet keep a cell as text.
 _GUARDED = re.compile(r"""="(.*)"|['`](.*)""")
 _NO_PARENT = {"0", "-1", "root"}
@@ -51,7 +51,7 @@ def parse_id(text: str) -> str | None:
         if _FLOAT.fullmatch(text):
             return _exact_digits(text)
         if _GROUPED_DIGITS.fullmatch(text):
-            text = text.replace(",", "")
+            text = re.sub(r"\D", "", tidy(text))
     if len(text) > MAX_ID_LENGTH:
         raise ValueError(f"is longer than {MAX_ID_LENGTH} characters")
     return text

@@ -36,7 +36,7 @@ _WRITTEN = (
     "unix sentunix unixtime timeparsed 发送时间戳 评论时间戳 发布时间戳 | commenttime commentdate"
     " 评论时间 评论日期 留言时间 | ctime createtime createdat created creationtime createdtime"
     " createdate publishedat publishtime published posted posttime postdate sendtime senttime"
-    " sendat sent 发送时间 发送日期 发布时间 发表时间 创建时间 发布日期 发表日期"
+    " sendat sentat sent 发送时间 发送日期 发布时间 发表时间 创建时间 发布日期 发表日期"
     f" | timestamp 时间戳 | 回复时间 | {LOOSE_TIME_NAMES}"
 )
 _LIKES = (
@@ -53,7 +53,7 @@ _NAMES = {
         f" | text {LOOSE_TEXT_NAMES} textdisplay | 回复内容",
         "reply_text": "replytext replycontent replies reply 回复内容 回复 二级评论 二级评论内容"
         " 子评论 子评论内容",
-        "comment_id": "commentid 评论id | rpidstr | rpid 评论编号 | cid | id 编号",
+        "comment_id": "commentid 评论id | rpidstr | rpid 评论编号 | cid | id 编号 | 序号",
         "parent_comment_id": "parentcommentid | parentstr | parentid parent parentrpid parentcid"
         " replytoreplyid inreplytoid 上级评论id 父评论id 父级评论id 上级id 父id 回复评论id",
         "root_comment_id": "rootcommentid | rootstr | rootid root rootrpid 根评论id 主评论id"
@@ -129,12 +129,24 @@ RANKS = {
 KNOWN_NAMES = frozenset(
     name for fields in RANKS.values() for names in fields.values() for name in names
 )
+# For a field that no name matches.
+_TIME_PATTERN = (
+    r"(?!视频|作品).*(评论|发布|发表|留言|发送|创建).*(时间|日期)"
+    r"|(date|time)?(comment|post|publish|creat|writ)[a-z]*(time|date|stamp|at|on|ed|utc)"
+)
+PATTERNS = {
+    "text": r"(用户|观众|网友|粉丝|原始|原)(评论|留言|弹幕)(内容|文本)?|(评论|弹幕)原文"
+    r"|(user|viewer|raw|review|message)(comment|text|content)",
+    "posted_at": _TIME_PATTERN,
+    "sent_at": _TIME_PATTERN,
+    "like_count": r"(?!视频|作品).*(点赞|获赞|赞同)(总|人|次)?(数|量|数量)?|(numberof|total)likes",
+}
 # Columns that only one kind of table has.
 TELLTALES = {
     Kind.DANMAKU: frozenset(
         f"{DANMAKU_TEXT_NAMES} danmakuid dmid 弹幕id offsetms progress ms 出现时间 弹幕出现时间"
-        " 弹幕时间 弹幕类型 弹幕模式 弹幕池".split()
+        " 弹幕时间 弹幕类型 弹幕模式 弹幕池 sentat offset offsetseconds 视频内时间 发送位置".split()
     ),
-    Kind.COMMENTS: frozenset(f"{COMMENT_TEXT_NAMES} text commentid rpid 评论id 评论时间".split()),
+    Kind.COMMENTS: frozenset(f"{COMMENT_TEXT_NAMES} commentid rpid 评论id 评论时间".split()),
     Kind.VIDEOS: frozenset([*RANKS[Kind.VIDEOS]["view_count"], "snapshotdate", "awemetype"]),
 }

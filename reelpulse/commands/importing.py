@@ -1,7 +1,7 @@
 """`reelpulse import`: lands the files that people already have."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import nullcontext
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -41,6 +41,7 @@ def import_files(
 ) -> None:
     """Land other tools' exports and your own sheets. Flags are needed only when it asks."""
     from crawlers.importers.importer import Importer
+    from reelpulse.services.stores import open_home
     from storage.landing import LandingZone
     from storage.settings import Settings
 
@@ -56,13 +57,7 @@ def import_files(
         as_of=as_of.date() if as_of else None,
     )
     files = [file for path in paths for file in (files_in(path) if path.is_dir() else [path])]
-    with ExitStack() as stack:
-        zone = None
-        if not dry_run:
-            from reelpulse.services.stores import start_stores
-
-            start_stores(settings)
-            zone = stack.enter_context(LandingZone(settings))
+    with nullcontext() if dry_run else LandingZone(open_home()) as zone:
         summaries, has_failed = _import_each(Importer(settings, zone), files, paths, options)
 
     if summaries and dry_run:

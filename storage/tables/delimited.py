@@ -22,7 +22,7 @@ from storage.tables.table import (
 
 MAX_LINE_CHARACTERS = 1_000_000
 
-_SEPARATORS = "\t,;|，"
+_SEPARATORS = "\t,;|"
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab"}
 _NEEDS_QUOTES = re.compile(r'[",\t\r\n]')
 
@@ -32,13 +32,16 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
 def read_delimited(source: Source, known: Container[str]) -> Table:
     """Without a known header, a file that is not named as a table has one text a line."""
     head = list(islice(_lines(source), HEADER_SEARCH_ROWS)) or [""]
+    is_named_table = source.suffix in _TABLE_SUFFIXES
+    # A typed table may have full-width commas, but so does nearly every Chinese text.
+    separators = _SEPARATORS + ("，" if is_named_table and "，" in head[0] else "")
     separator, index, header = max(
-        (_header_with(separator, head, known) for separator in _SEPARATORS),
+        (_header_with(separator, head, known) for separator in separators),
         key=lambda candidate: header_fit(candidate[2], known),
     )
     known_count, _ = header_fit(header, known)
     # Further down a list of texts, one known word is just another text.
-    if source.suffix not in _TABLE_SUFFIXES and known_count < (2 if index else 1):
+    if not is_named_table and known_count < (2 if index else 1):
         texts = ([line.rstrip("\r\n")] for line in _lines(source))
         return Table(["text"], enumerate(texts, start=1), is_text=True)
 
@@ -71,6 +74,12 @@ def _header_with(
 ) -> tuple[str, int, list[str]]:
     rows = [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in head]
     index = find_header(rows, known)
+    if index:
+        # A text such as "点赞，收藏" looks like a header too, but no table follows it.
+        below = csv.reader(head[index + 1 :], delimiter=separator, skipinitialspace=True)
+        widths = [len(cells) for cells in below if cells]
+        if widths.count(len(rows[index])) * 2 < max(len(widths), 1):
+            index = 0
     return separator, index, rows[index]
 
 

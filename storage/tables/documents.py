@@ -75,7 +75,9 @@ def _has_an_object_a_line(source: Source) -> bool:
         return False
     # The first line may be the damaged one. In an indented document no line is a whole object.
     lines = [line for _, line in islice(_filled_lines(source), 3)]
-    return any(line[0] == "{" and isinstance(_decoded(line), dict) for line in lines)
+    return len(lines) > 1 and any(
+        line[0] == "{" and isinstance(_decoded(line), dict) for line in lines
+    )
 
 
 def _filled_lines(source: Source) -> Iterator[tuple[int, str]]:
@@ -111,5 +113,20 @@ def _document_items(source: Source) -> list[Any]:
             raise ReelpulseError(
                 f"{source.path} is not valid JSON ({error}): correct it or export it again."
             ) from None
-        items += value if isinstance(value, list) else [value]
+        items += value if isinstance(value, list) else _transposed(value) or [value]
     return items
+
+
+def _transposed(value: Any) -> list[dict[str, Any]] | None:
+    """The rows of {"text": [...], "label": [...]}, or of what pandas writes by default."""
+    if not isinstance(value, dict):
+        return None
+    columns = [
+        list(cells.values()) if isinstance(cells, dict) and "0" in cells else cells
+        for cells in value.values()
+    ]
+    if not all(isinstance(cells, list) and len(cells) == len(columns[0]) for cells in columns):
+        return None
+    if any(isinstance(cell, dict) for cells in columns for cell in cells[:1]):
+        return None
+    return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]

@@ -7,7 +7,7 @@ from itertools import islice
 from storage.tables.delimited import read_delimited
 from storage.tables.documents import is_json, read_items, tabulate, unwrapped
 from storage.tables.source import Source
-from storage.tables.table import Table, header_fit
+from storage.tables.table import Table
 from storage.tables.workbooks import is_workbook, read_sheets
 
 
@@ -16,14 +16,16 @@ def read_tables(source: Source, known: Container[str]) -> Iterator[Table]:
     if is_workbook(source):
         yield from read_sheets(source, known)
     elif is_json(source):
-        yield _read_json(source, known)
+        yield _read_json(source)
     else:
         yield read_delimited(source, known)
 
 
-def _read_json(source: Source, known: Container[str]) -> Table:
+def _read_json(source: Source) -> Table:
     unit, items = read_items(source)
     match [item for _, item in islice(items(), 2)]:
-        case [dict() as only] if not header_fit(list(only), known)[0] and (rows := unwrapped(only)):
-            return tabulate(source, "item", partial(enumerate, rows, 1))
+        case [dict() as only] if rows := unwrapped(only):
+            # One row with a list of its own, such as a text and its mentions, is no envelope.
+            if not isinstance(only.get("text"), str):
+                return tabulate(source, "item", partial(enumerate, rows, 1))
     return tabulate(source, unit, items)

@@ -10,6 +10,11 @@ from typing import Any
 # How far down a header is looked for, past titles and notes.
 HEADER_SEARCH_ROWS = 30
 
+# The traditional characters that occur in column names.
+_SIMPLIFIED = str.maketrans(
+    "評論內點讚數時間發佈視頻彈標題戶稱暱級覆籤", "评论内点赞数时间发布视频弹标题户称昵级复签"
+)
+
 # Text in a delimited file; in JSON or a workbook, the value with its own type.
 Cell = Any
 
@@ -37,7 +42,8 @@ class Table:
 
 def column_key(name: Cell) -> str:
     """A column's name without case, width, spaces or punctuation: "Like Count" is "likecount"."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", cell_text(name)).casefold())
+    folded = unicodedata.normalize("NFKC", cell_text(name)).casefold().translate(_SIMPLIFIED)
+    return re.sub(r"[\W_]+", "", folded)
 
 
 def cell_text(cell: Cell) -> str:
@@ -58,7 +64,11 @@ def header_fit(cells: Sequence[Cell], known: Container[str]) -> tuple[int, int]:
 
 def find_header(rows: Sequence[Sequence[Cell]], known: Container[str]) -> int:
     """The index of the likeliest header among the first rows."""
-    return max(range(len(rows)), key=lambda index: header_fit(rows[index], known))
+    fits = [header_fit(row, known) for row in rows]
+    best = fits.index(max(fits))
+    # Below a full row of names, known words are only short comments.
+    is_first_full = fits[0][0] and fits[0][1] >= fits[best][1]
+    return 0 if is_first_full and not re.search(r"\d\d", "".join(map(cell_text, rows[0]))) else best
 
 
 def column_names(header: Iterable[Cell]) -> list[str]:
