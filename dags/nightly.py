@@ -34,9 +34,12 @@ settings = Settings()
 )
 def nightly() -> None:
     shards = step(steps.plan_crawl)()
-    # A crawl stops itself after crawl_minutes. The time-out is for one that hangs.
-    crawl_time = timedelta(minutes=settings.crawl_minutes + 30)
-    crawls = step(steps.crawl, queue="crawl", execution_timeout=crawl_time).expand(shard=shards)
+    crawls = step(
+        steps.crawl,
+        executor="CeleryExecutor" if settings.broker_url else None,
+        # A crawl stops itself after crawl_minutes. The time-out is for one that hangs.
+        execution_timeout=timedelta(minutes=settings.crawl_minutes + 30),
+    ).expand(shard=shards)
     published = step(steps.publish, outlets=[MARTS])()
     chain(
         crawls,

@@ -8,8 +8,8 @@ from crawlers.sample_site import QUICK_SETTINGS, SampleSite
 from reelpulse.output import stderr
 from reelpulse.runs.follow import run_night
 from reelpulse.runs.launch import launcher
-from reelpulse.services import airflow
-from reelpulse.services.stores import start_stores, stop_stores
+from reelpulse.services.home import stop_everything
+from reelpulse.services.stores import start_stores
 from reports.overview import Overview, read_overview
 from storage.errors import ReelpulseError
 from storage.settings import Settings
@@ -36,8 +36,7 @@ def enter_empty_demo_home() -> Settings:
     settings = Settings()
     marker = settings.folder() / _MARKER
     if marker.exists():
-        airflow.stop(settings)
-        stop_stores(settings)
+        stop_everything(settings)
         shutil.rmtree(settings.home)
     elif any(settings.home.iterdir()):
         raise ReelpulseError(f"The demo needs {settings.home}, which holds other files: move them.")
@@ -60,4 +59,4 @@ def simulate_nights(settings: Settings) -> Overview:
                 run_night(settings, runs, as_of=as_of.isoformat())
         return read_overview(settings)
     finally:
-        stop_stores(settings)
+        stop_everything(settings)

@@ -56,6 +56,13 @@ class LandingZone:
     def __exit__(self, *exception: object) -> None:
         self._client.close()
 
+    def adopt_key(self, key_digest: str) -> bool:
+        """Remember the first hash key to be used here, and say whether this is that one."""
+        first = self.database.identity.find_one_and_update(
+            {"_id": "hash_key"}, {"$setOnInsert": {"digest": key_digest}}, upsert=True
+        )
+        return first is None or first["digest"] == key_digest
+
     def open_batch(self, kind: BatchKind, source: str, night: date | None = None) -> Batch:
         self.database.pages.create_index([("batch_id", 1), ("_id", 1)])
         counter = self.database.sequences.find_one_and_update(

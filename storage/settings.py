@@ -3,7 +3,7 @@
 import os
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
 import platformdirs
@@ -47,6 +47,14 @@ class Settings(BaseSettings, CrawlSettings):
     postgres_url: SecretStr | None = None
     mongo_url: SecretStr | None = None
     rescore_limit: int = Field(default=500_000, ge=1)
+    # A fixed port for a server, by the name of its log. The others take any free port.
+    ports: dict[str, int] = {}
+    # Where the web servers listen. Change it only inside a container or a private network.
+    listen_host: Literal["127.0.0.1", "0.0.0.0"] = "127.0.0.1"
+    # With a Valkey or Redis server here, crawls go to `reelpulse worker` processes.
+    broker_url: SecretStr | None = None
+    # Where a worker finds the master's Airflow.
+    master_url: str | None = None
 
     def __init__(self, **values: Any) -> None:
         try:

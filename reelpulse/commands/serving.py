@@ -1,12 +1,21 @@
-"""`up`, `down` and `status`."""
+"""`up`, `down`, `status` and `worker`."""
+
+from typing import Annotated
+
+import typer
 
 from reelpulse.output import Format, FormatOption, print_rows, stderr
 
 
-def up() -> None:
+def up(
+    foreground: Annotated[
+        bool, typer.Option("--foreground", help="Stay until stopped, as under systemd or Docker.")
+    ] = False,
+) -> None:
     """Start the stores and Airflow, on loopback. The night then runs by its schedule."""
     from reelpulse.runs.launch import start_scheduler
     from reelpulse.services import airflow
+    from reelpulse.services.home import running_daemons, supervise
     from reelpulse.services.stores import open_home
     from storage.vault import VAULT_FILE
 
@@ -16,18 +25,20 @@ def up() -> None:
     stderr.print(f"The night runs at `{settings.schedule}`, {settings.timezone.key}.")
     stderr.print(f"Airflow: {airflow.ui_url(settings)}, as {airflow.ADMIN}.")
     stderr.print(f"Its password is airflow_password in {settings.home / VAULT_FILE}.")
+    if foreground:
+        try:
+            supervise(running_daemons(settings))
+        finally:
+            down()
 
 
 def down() -> None:
     """Stop everything that this home started. No data is lost."""
-    from reelpulse.services import airflow
-    from reelpulse.services.stores import stop_stores
+    from reelpulse.services.home import stop_everything
     from storage.settings import Settings
 
-    settings = Settings()
     with stderr.status("Stopping"):
-        airflow.stop(settings)
-        stop_stores(settings)
+        stop_everything(Settings())
     stderr.print("Stopped.")
 
 
@@ -37,3 +48,13 @@ def status(output_format: FormatOption = Format.TABLE) -> None:
     from storage.settings import Settings
 
     print_rows(("part", "state", "detail"), findings(Settings()), output_format)
+
+
+def worker(
+    browsers: Annotated[int, typer.Option(min=1, help="How many shards to crawl at once.")] = 1,
+) -> None:
+    """Crawl for a master on another machine, until stopped."""
+    from reelpulse.services.worker import become_worker
+    from storage.settings import Settings
+
+    become_worker(Settings(), browsers)

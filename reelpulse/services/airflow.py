@@ -32,12 +32,13 @@ def command(*arguments: str) -> list[str]:
 def environment(settings: Settings) -> dict[str, str]:
     """Variables for any Airflow process. Secrets travel here, never on a command line."""
     vault, folder = read_vault(settings), settings.folder("airflow")
+    master_url = settings.master_url or ui_url(settings)
     options = {
         "core__dags_folder": resources.files("dags"),
         "core__dags_are_paused_at_creation": False,
         "core__load_examples": False,
         "core__parallelism": settings.crawl_shards + 1,
-        "core__execution_api_server_url": f"{ui_url(settings)}/execution/",
+        "core__execution_api_server_url": f"{master_url.rstrip('/')}/execution/",
         "core__simple_auth_manager_users": f"{ADMIN}:admin",
         "core__simple_auth_manager_passwords_file": folder / "passwords.json",
         "database__sql_alchemy_conn": _database_url(database_login(settings)),
@@ -51,6 +52,11 @@ def environment(settings: Settings) -> dict[str, str]:
         "logging__colored_console_log": False,
         "logging__uvicorn_logging_level": "WARNING",
     }
+    if settings.broker_url:
+        # The first is the default, so everything but the crawl stays on the master.
+        options["core__executor"] = "LocalExecutor,CeleryExecutor"
+        options["celery__broker_url"] = settings.broker_url.get_secret_value()
+        options["celery__sync_parallelism"] = 1
     return {
         # The variables of another Airflow on this machine must not steer ours.
         **{name: value for name, value in os.environ.items() if not name.startswith("AIRFLOW")},
@@ -83,16 +89,11 @@ def start(settings: Settings) -> None:
         passwords = {ADMIN: read_vault(settings).airflow_password}
         write_private(settings.folder("airflow") / "passwords.json", json.dumps(passwords).encode())
         port = api_server.claim_port()
-        launch(api_server, "api-server", f"--host={LOOPBACK}", f"--port={port}")
+        launch(api_server, "api-server", f"--host={settings.listen_host}", f"--port={port}")
         api_server.wait_until(lambda: is_listening(port))
     launch(dag_processor, "dag-processor")
     # The log server would listen on every interface.
     launch(scheduler, "scheduler", "--skip-serve-logs")
-
-
-def stop(settings: Settings) -> None:
-    for daemon in daemons(settings):
-        daemon.stop()
 
 
 def _database_url(login: Login) -> str:

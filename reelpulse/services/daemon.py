@@ -36,10 +36,15 @@ class Daemon:
 
     def claim_port(self) -> int:
         """The port that it had last time or, if something else has taken that, a free one."""
+        fixed = self._settings.ports.get(self.name)
         with edit_vault(self._settings) as vault:
             try:
-                vault.ports[self.name] = _free_port(vault.ports.get(self.name, 0))
+                vault.ports[self.name] = _free_port(fixed or vault.ports.get(self.name, 0))
             except OSError:
+                if fixed:
+                    raise ReelpulseError(
+                        f"Port {fixed} is taken: free it, or give {self.name} another in `ports`."
+                    ) from None
                 vault.ports[self.name] = _free_port(0)
             return vault.ports[self.name]
 

@@ -1,0 +1,47 @@
+"""An installed copy carries everything, and runs the demo from any folder."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.cli import reelpulse
+
+PROJECT = Path(__file__).parents[2]
+UV = Path(sys.executable).with_name("uv")
+
+
+def uv(*arguments):
+    subprocess.run([UV, "--quiet", *arguments], check=True)
+
+
+def built_wheel(folder):
+    uv("build", "--wheel", "--out-dir", folder, PROJECT)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(_folder):
+    if not (PROJECT / ".git").exists():
+        pytest.skip("this copy is not a git checkout")
+    return f"reelpulse @ git+{PROJECT.as_uri()}"
+
+
+@pytest.mark.parametrize("package_from", [built_wheel, git_url])
+def test_the_demo_runs_from_an_installed_copy(package_from, tmp_path, home, monkeypatch):
+    environment, elsewhere = tmp_path / "environment", tmp_path / "elsewhere"
+    uv("venv", "--python", sys.executable, environment)
+    pinned = ("--constraints", PROJECT / "constraints.txt")
+    uv("pip", "install", "--python", environment, *pinned, package_from(tmp_path))
+    elsewhere.mkdir()
+    # The demo must keep away from a user's own servers. Nothing listens on this port.
+    monkeypatch.setenv("REELPULSE_POSTGRES_URL", "postgresql://owner@127.0.0.1:1/studio")
+
+    demo = reelpulse("demo", program=environment / "bin" / "reelpulse", cwd=elsewhere)
+
+    assert "Night 3 of 3" in demo.stderr
+    for finding in ("grew most", "is received best", "is received worst", "login_required"):
+        assert finding in demo.stdout
+    assert "<svg" in (elsewhere / "reelpulse-demo.html").read_text(encoding="utf-8")
+    assert [path.name for path in home.iterdir()] == ["demo"]
+    assert list((home / "demo" / "run").glob("*.pid")) == []
