@@ -20,7 +20,8 @@ from typing import NamedTuple
 
 from crawlers.parsing import parse_page
 from reelpulse.output import Format, print_rows
-from reelpulse.services.stores import start_stores, stop_stores
+from reelpulse.services.home import stop_everything
+from reelpulse.services.stores import start_stores
 from storage.loader import load
 from storage.settings import Settings
 from storage.tables import read_texts
@@ -102,7 +103,7 @@ def main() -> None:
             newer = export_rows(texts, count, 1_730_000_000_000)
             results.append(compare("newer export of loaded rows", newer, count, home))
         finally:
-            stop_stores(settings)
+            stop_everything(settings)
     print_rows(COLUMNS, results, Format.TABLE)
 
 

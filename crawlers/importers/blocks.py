@@ -6,6 +6,7 @@ from itertools import compress, islice
 from typing import Any, NamedTuple, TypeVar
 
 from storage.tables import Damage, Table, cell_text
+from storage.tables.table import Row
 
 BLOCK_ROWS = 5_000
 
@@ -79,31 +80,36 @@ class Block:
 
 
 def blocks_of(table: Table) -> Iterator[Block]:
-    rows = _data_rows(table)
-    blank = [""] * len(table.columns)
-    while batch := list(islice(rows, BLOCK_ROWS)):
-        numbers, cells = zip(*batch, strict=True)
-        faults = {i: Fault(row.reason) for i, row in enumerate(cells) if isinstance(row, Damage)}
-        if faults:
-            cells = tuple(blank if isinstance(row, Damage) else row for row in cells)
-        columns: list[Sequence[str]] = list(zip(*cells, strict=True))
-        if not table.is_text:
-            columns = [list(map(cell_text, column)) for column in columns]
-        yield Block(numbers, columns, faults)
+    rows = list(islice(table.rows, BLOCK_ROWS))
+    while rows:
+        following = list(islice(table.rows, BLOCK_ROWS))
+        number, cells = rows[-1]
+        if not following and isinstance(cells, list) and cells[1:] and _is_total(cells[0]):
+            rows[-1] = number, Damage("a row of totals")
+        if data_rows := _data_rows(rows, table.columns):
+            yield _block(data_rows, table)
+        rows = following
 
 
-def _data_rows(table: Table) -> Iterator[tuple[int, Any]]:
-    """Leaves out empty lines and the headers of appended files, and marks a closing total."""
-    if len(table.columns) == 1:
-        yield from (row for row in table.rows if row[1] != [""])
-        return
-    header, held = table.columns[1:], None
-    for row in table.rows:
-        if isinstance(row[1], Damage) or row[1][1] != header[0] or row[1][1:] != header:
-            if held:
-                yield held
-            held = row
-    if held:
-        number, cells = held
-        is_total = isinstance(cells, list) and cell_text(cells[0]).strip(" :：").lower() in _TOTALS
-        yield (number, Damage("a row of totals")) if is_total else held
+def _is_total(cell: object) -> bool:
+    return cell_text(cell).strip(" :：").lower() in _TOTALS
+
+
+def _data_rows(rows: list[Row], header: list[str]) -> list[Row]:
+    """Leaves out empty lines, and the headers of files that were appended."""
+    if len(header) < 2:
+        return [row for row in rows if row[1] != [""]]
+    marked_header = ["\ufeff" + header[0], *header[1:]]
+    return [row for row in rows if row[1] != header and row[1] != marked_header]
+
+
+def _block(rows: list[Row], table: Table) -> Block:
+    numbers, cells = zip(*rows, strict=True)
+    faults = {index: Fault(row.reason) for index, row in enumerate(cells) if type(row) is Damage}
+    if faults:
+        blank = [""] * len(table.columns)
+        cells = tuple(blank if isinstance(row, Damage) else row for row in cells)
+    columns: list[Sequence[str]] = list(zip(*cells, strict=True))
+    if not table.is_text:
+        columns = [list(map(cell_text, column)) for column in columns]
+    return Block(numbers, columns, faults)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import datetime, time
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from crawlers.counts import parse_count
 from crawlers.importers import values
@@ -104,10 +105,15 @@ def _fill_ids(reader: FieldReader, chunk: Chunk, id_field: str, *fact_fields: st
             continue
         author, moment = fact[2:4]
         # One person does not write one text twice in a minute, though they might in a day.
-        is_timed = author and moment and datetime.fromtimestamp(moment, zone).time() != time()
+        is_timed = author and moment and not _is_midnight(moment, zone)
         # Such a sheet repeats a comment on the row of each of its replies.
         is_repeated = has_replies_beside and (author or reply)
-        ids[index] = assign(text, fact, is_distinctive=bool(is_timed or is_repeated))
+        ids[index] = assign(text, fact, bool(is_timed or is_repeated))
+
+
+def _is_midnight(moment: float, zone: ZoneInfo) -> bool:
+    is_quarter_hour = moment % 900 == 0  # Every zone's midnight is one, and this is quick to see.
+    return is_quarter_hour and datetime.fromtimestamp(moment, zone).time() == time()
 
 
 def _replies(reader: FieldReader, comments: Chunk) -> Chunk:

@@ -70,7 +70,10 @@ class FieldReader:
         if name.endswith(("_at", "_date")):
             return self._times(block, name)
         usual = parse_count if name.endswith("_count") else _PARSERS.get(name, values.parse_words)
-        return block.parse(name, self.cells(block, name), parser or usual)
+        parser, cells = parser or usual, self.cells(block, name)
+        if parser in (values.parse_id, values.parse_person) and values.are_plain_ids(cells):
+            return [cell or None for cell in cells]
+        return block.parse(name, cells, parser)
 
     def read_all(self, block: Block, *names: str) -> dict[str, list[Any]]:
         return {name: self.read(block, name) for name in names if name in self.layout.fields}
@@ -104,16 +107,15 @@ class FieldReader:
         for name in ("author_key", "author_id", "author_name"):
             if name in self.layout.fields and not all(keys):
                 people = self.read(block, name, values.parse_person)
+                key_of = self._exported_key if name == "author_key" else self.context.author_key
                 keys = [
-                    key or (person and self._key_of(name, video.platform, person))
+                    key or (key_of(video.platform, person) if person and person != "0" else None)
                     for key, video, person in zip(keys, videos, people, strict=True)
                 ]
         return keys
 
-    def _key_of(self, name: str, platform: str, person: str) -> str | None:
-        if name == "author_key" and _AUTHOR_KEY.fullmatch(person):
-            return person
-        return None if person == "0" else self.context.author_key(platform, person)
+    def _exported_key(self, platform: str, cell: str) -> str | None:
+        return cell if _AUTHOR_KEY.fullmatch(cell) else self.context.author_key(platform, cell)
 
     def _times(self, block: Block, name: str) -> list[float | None]:
         if name not in self._time_readers:

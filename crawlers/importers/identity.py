@@ -3,7 +3,11 @@
 import unicodedata
 from hashlib import blake2b
 
+import msgspec
+
 PREFIX = "row-"
+
+_encode = msgspec.msgpack.Encoder().encode
 
 
 class StableIds:
@@ -12,10 +16,10 @@ class StableIds:
     def __init__(self) -> None:
         self._seen: dict[bytes, int] = {}
 
-    def assign(self, text: str, facts: tuple[object, ...], *, is_distinctive: bool) -> str:
+    def assign(self, text: str, facts: tuple[object, ...], is_distinctive: bool) -> str:
         """Equal rows are one if they are distinctive; otherwise they are people who agree."""
-        content = f"{facts}{unicodedata.normalize('NFC', text.strip())}"
-        digest = blake2b(content.encode(), digest_size=10).digest()
+        content = _encode((unicodedata.normalize("NFC", text.strip()), facts))
+        digest = blake2b(content, digest_size=10).digest()
         stable_id = PREFIX + digest.hex()
         if is_distinctive:
             return stable_id

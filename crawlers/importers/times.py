@@ -21,11 +21,14 @@ _SERIALS = range(30_000, 100_000)
 _NUMBER = re.compile(r"\d{1,19}(?:\.\d+)?(?:[eE]\+?\d\d?)?")
 _COMPACT = re.compile(r"(20\d{6})(\d{6}|\d{4})?(?:\.0)?")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年]+ ?(\d\d?) ?[-/.月]+ ?(\d\d?)(?!\d) ?[日号]?[T ]*(.*)")
+# How Excel saves a time in China, which is worth a short cut.
+_SLASHED = re.compile(r"(\d{4})/(\d\d?)/(\d\d?) (\d\d?):(\d\d)(?::(\d\d))?")
 _CLOCK = re.compile(r"(\d\d?)[:时点](\d\d?)?[:分]?(?:(\d\d?)秒?)?")
 _HALF_DAYS = {"凌晨": "AM", "早上": "AM", "上午": "AM", "中午": "PM", "下午": "PM", "晚上": "PM"}
 _HALF_DAY = re.compile(rf"({'|'.join(_HALF_DAYS)}) ?(.+)")
 _WEEKDAY = re.compile(r"\(?(?:星期|周)[一二三四五六日天]\)? ?")
 _UNORDERED = re.compile(r"\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}(?!\d)")
+_UNORDERED_CELL = re.compile(rf"\n *({_UNORDERED.pattern})")
 # dateutil reads "GMT+8" as POSIX does, with the sign reversed.
 _NAMED_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)| ?\(.*\)$")
 # What a page shows for recent comments. The day on which it was read is not known.
@@ -53,7 +56,7 @@ class TimeReader:
         """Find the one order in which dates such as 01/02/2024 make sense, or ask for it."""
         if self._order:
             return
-        dates = {found[0]: None for cell in cells if (found := _UNORDERED.match(cell.lstrip()))}
+        dates = dict.fromkeys(_UNORDERED_CELL.findall("\n".join(["", *cells])))
         readings = {order: self._readings(dates, order) for order in DateOrder}
         best = max(readings.values(), key=len)
         rivals = [order for order, reading in readings.items() if len(reading) == len(best)]
@@ -67,9 +70,9 @@ class TimeReader:
             self._order = rivals[0]
 
     def __call__(self, text: str) -> float | None:
-        if len(text) == 10 and text.isdecimal():
-            seconds = float(text)
-        else:
+        try:
+            seconds = self._usual_seconds(text)
+        except ValueError:
             text = tidy(text)
             if text in {"", "0", "0.0"}:
                 return None
@@ -92,6 +95,17 @@ class TimeReader:
                 if seconds <= self._latest:
                     readings[date] = seconds
         return readings
+
+    def _usual_seconds(self, text: str) -> float:
+        """The forms that large exports have, several times faster than `_seconds` reads them."""
+        if text[4:5] == "-":
+            return self._in_zone(datetime.fromisoformat(text))
+        if len(text) in {10, 13} and text.isdecimal():
+            return int(text) / 10 ** (len(text) - 10)
+        if slashed := _SLASHED.fullmatch(text):
+            year, month, day, hour, minute, second = map(int, slashed.groups("0"))
+            return datetime(year, month, day, hour, minute, second, 0, self._zone).timestamp()
+        raise ValueError(text)
 
     def _seconds(self, text: str) -> float:
         if compact := _COMPACT.fullmatch(text):
@@ -116,7 +130,8 @@ class TimeReader:
         return number
 
     def _in_zone(self, moment: datetime) -> float:
-        return (moment if moment.tzinfo else moment.replace(tzinfo=self._zone)).timestamp()
+        zone = moment.tzinfo or self._zone
+        return datetime.combine(moment, moment.time(), zone).timestamp()  # Faster than replace().
 
 
 def _reordered(date: str, order: DateOrder) -> str:

@@ -4,6 +4,7 @@ import json
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from decimal import Decimal
 
 from crawlers.counts import MISSING
@@ -20,6 +21,8 @@ _FLOAT = re.compile(r"\d+\.0+|\d(?:[.,]\d+[eE]\+?|[eE]\+)\d{1,2}")
 _GROUPED_DIGITS = re.compile(r"\d+|\d{1,3}(?:(?:[,\s]\d{3})+|(?:\.\d{3}){2,})")
 # The ways to make a spreadsheet keep a cell as text.
 _GUARDED = re.compile(r"""="(.*)"|['`](.*)""")
+# No word for a missing value is this long.
+_PLAIN_LENGTHS = range(5, MAX_ID_LENGTH)
 _NO_PARENT = {"0", "-1", "root"}
 
 _FLAGS = {
@@ -41,7 +44,15 @@ def tidy(text: str) -> str:
     return "" if text.lower() in MISSING else text
 
 
+def are_plain_ids(cells: Sequence[str]) -> bool:
+    """Whether `parse_id` would return each cell as it is, or None for an empty one."""
+    digits = "".join(cells)
+    return digits.isascii() and digits.isdigit() and max(map(len, cells)) <= MAX_ID_LENGTH
+
+
 def parse_id(text: str) -> str | None:
+    if text.isalnum() and len(text) in _PLAIN_LENGTHS and not text.isdigit():
+        return text
     if not (text.isascii() and text.isdigit()):
         text = storable(text).strip()
         if guarded := _GUARDED.fullmatch(text):
