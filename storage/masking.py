@@ -36,6 +36,10 @@ _PHONE = re.compile(
     re.VERBOSE,
 )
 
+# Most texts have nothing to mask, and these find that out several times faster.
+_WORTH_A_LOOK = re.compile("[@0-9０-９\x00\ud800-\udfff]")
+_THREE_DIGITS = re.compile(r"\d\d\d")
+
 
 def storable(text: str) -> str:
     """The text without the characters that a database would refuse."""
@@ -47,12 +51,14 @@ def mask_text(text: str, mentioned_names: Iterable[str] = ()) -> str:
 
     Pass the names that a site says are mentioned: Chinese has no space to show where one ends.
     """
+    if not _WORTH_A_LOOK.search(text):
+        return text
     text = storable(text)
     if "@" in text:
         names = sorted(filter(None, mentioned_names), key=len, reverse=True)
         known = "".join(f"@{re.escape(name)}|" for name in names)
         text = (re.compile(known + _MENTION) if known else _ANY_MENTION).sub(MENTION_MASK, text)
-    return _PHONE.sub(_mask_phone, text)
+    return _PHONE.sub(_mask_phone, text) if _THREE_DIGITS.search(text) else text
 
 
 def _mask_phone(match: re.Match[str]) -> str:
@@ -64,8 +70,9 @@ class Pseudonyms:
     """Turns a site's user id into a key that only this home can compute."""
 
     def __init__(self, settings: Settings) -> None:
-        self._key = read_vault(settings).hash_key.encode()
+        self._keyed = hmac.new(read_vault(settings).hash_key.encode(), digestmod="sha256")
 
     def author_key(self, platform: str, user_id: str) -> str:
-        identity = storable(f"{platform}:{user_id}").encode()
-        return hmac.digest(self._key, identity, "sha256")[:12].hex()
+        keyed = self._keyed.copy()
+        keyed.update(storable(f"{platform}:{user_id}").encode())
+        return keyed.hexdigest()[:24]
