@@ -1,5 +1,7 @@
 name: reelpulse
 profile: reelpulse
+# A home's own list of aspects takes the place of the bundled one.
+seed-paths: ["{{ env_var('DBT_SEEDS', 'seeds') }}"]
 
 flags:
   send_anonymous_usage_stats: false
@@ -15,3 +17,6 @@ models:
     marts:
       +contract:
         enforced: true
+    # storage/marts.py makes these permanent views. dbt documents and tests them, and builds none.
+    views:
+      +materialized: ephemeral

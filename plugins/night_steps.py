@@ -9,6 +9,7 @@ from plugins.dbt_build import build_models
 from plugins.nights import current_night
 from plugins.operators import run_id
 from storage import ledger, loader, publisher
+from storage.aspects import adopt_own_list
 from storage.connections import transaction
 from storage.settings import Settings
 from storage.watchlist import watched_sources
@@ -46,6 +47,7 @@ def build_staging() -> None:
     from ml.stage import mark_for_rescoring
 
     settings = Settings()
+    adopt_own_list(settings)
     mark_for_rescoring(settings)
     with transaction(settings) as work:
         has_work = ledger.claim_work(work, settings)
@@ -56,7 +58,9 @@ def build_staging() -> None:
 
 def score() -> int:
     from ml.stage import score_staged_texts
+    from ml.wording_stage import read_staged_wording
 
+    read_staged_wording(Settings())
     return score_staged_texts(Settings())
 
 
@@ -65,7 +69,7 @@ def score_gate() -> None:
 
 
 def build_marts() -> None:
-    build_models(Settings(), "--exclude=staging")
+    build_models(Settings(), "--exclude=staging views")
 
 
 def marts_gate() -> None:

@@ -7,10 +7,18 @@ sources:
       - name: state
       - name: videos
       - name: counters
+        config: &nightly
+          loaded_at_field: observed_at
+          freshness:
+            warn_after: {count: 26, period: hour}
+            error_after: {count: 50, period: hour}
       - name: comments
       - name: danmaku
       - name: coverage
+        config: *nightly
       - name: scores
+      - name: wordings
+      - name: gate_results
 
   - name: app
     description: What people enter.
@@ -25,5 +33,9 @@ sources:
       - name: dim_videos
       - name: fct_comments
       - name: fct_danmaku
+      - name: fct_recent_terms
+      - name: fct_threads
+      - name: fct_video_aspect_daily
       - name: fct_video_daily
+      - name: fct_video_sentiment
       - name: fct_video_sentiment_daily

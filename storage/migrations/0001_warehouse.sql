@@ -166,6 +166,15 @@ create table raw.scores (
     primary key (text_hash, model_version)
 );
 
+-- One row for each distinct text of tonight's comments. Tabs part the entries of a list.
+create unlogged table raw.wordings (
+    text_hash uuid not null,
+    words text,
+    keywords text,
+    emotes text,
+    aspects text
+);
+
 -- Keys to rebuild although no new batch mentions them. A run claims those that it will publish.
 create table raw.dirty (
     entity text not null check (entity in ('video', 'comment', 'danmaku')),

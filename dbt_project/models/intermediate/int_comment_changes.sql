@@ -1,8 +1,4 @@
-{% set columns = 'platform, video_id, comment_date, sentiment, is_spam, like_count' %}
-
-select 1 as sign, {{ columns }}
-from {{ ref('fct_comments') }}
-union all
-select -1 as sign, {{ columns }}
-from {{ published('fct_comments') }} as before_tonight
-inner join {{ ref('stg_changed_comments') }} using (platform, comment_id)
+select * from {{ comment_changes([
+    'platform', 'video_id', 'comment_date', 'root_comment_id', 'depth', 'like_count', 'sentiment',
+    'is_question', 'is_spam', 'is_abusive', 'aspects'
+]) }} as changes

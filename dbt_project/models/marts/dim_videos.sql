@@ -19,7 +19,8 @@ select
     videos.*,
     removals.removed_at,
     labels.work_id,
-    labels.is_sponsored
+    labels.is_sponsored,
+    {{ local_date('videos.published_at') }} as published_date
 from {{ ref('stg_videos') }} as videos
 left join removals using (platform, video_id)
 left join {{ source('app', 'video_labels') }} as labels using (platform, video_id)

@@ -6,7 +6,8 @@ models:
         key: [platform, video_id]
         scope: {model: stg_changed_videos, columns: [platform, video_id]}
         indexes:
-          by_creator: (creator_id, platform)
+          by_creator: (creator_id, platform, published_at, video_id)
+          by_label: (coalesce(title, video_id))
     columns:
       - name: platform
         data_type: text
@@ -44,6 +45,9 @@ models:
       - name: published_at
         data_type: timestamptz
         description: When it was published.
+      - name: published_date
+        data_type: date
+        description: The day it was published.
       - name: url
         data_type: text
         description: The address of its page.

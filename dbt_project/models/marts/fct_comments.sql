@@ -26,8 +26,13 @@ select
         when 'negative' then -1
         else scores.sentiment_score
     end as sentiment_score,
-    corrections.sentiment is not null as is_corrected
+    corrections.sentiment is not null as is_corrected,
+    {% for list in ['words', 'keywords', 'emotes', 'aspects'] %}
+        coalesce(string_to_array(wordings.{{ list }}, e'\t'), '{}') as {{ list }}
+        {{- "," if not loop.last }}
+    {% endfor %}
 from {{ ref('stg_comments') }} as comments
 left join {{ ref('int_reply_places') }} as places using (platform, comment_id)
 left join {{ ref('int_scores') }} as scores using (text_hash)
+inner join {{ source('raw', 'wordings') }} as wordings using (text_hash)
 left join {{ source('app', 'corrections') }} as corrections using (platform, comment_id)

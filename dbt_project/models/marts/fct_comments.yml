@@ -6,7 +6,11 @@ models:
         key: [comment_id, platform]
         scope: {model: stg_changed_comments, columns: [platform, comment_id]}
         indexes:
-          by_video: (video_id, platform, comment_date)
+          by_video: (video_id, platform, comment_date, hashtext(text))
+          by_date: (comment_date)
+          by_likes: (like_count desc nulls last)
+          by_word: using gin (words)
+          by_creator_reply: (root_comment_id, platform) where is_creator
           by_parent: (parent_comment_id, platform) where parent_comment_id is not null
     columns:
       - name: platform
@@ -81,3 +85,15 @@ models:
       - name: is_abusive
         data_type: boolean
         description: It insults someone.
+      - name: words
+        data_type: text[]
+        description: Its words, in lower case and simplified characters, the words within them, and its emotes. Indexed for `@>` and `&&`.
+      - name: keywords
+        data_type: text[]
+        description: Its words that are worth counting.
+      - name: emotes
+        data_type: text[]
+        description: Its emotes and emoji.
+      - name: aspects
+        data_type: text[]
+        description: The aspects whose words it uses.

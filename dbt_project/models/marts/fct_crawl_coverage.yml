@@ -5,6 +5,9 @@ models:
       meta:
         key: [platform, video_id, run_id]
         scope: {model: stg_changed_videos, columns: [platform, video_id]}
+        indexes:
+          by_video: (video_id, platform, crawled_at)
+          by_date: (snapshot_date)
     columns:
       - name: platform
         data_type: text

@@ -15,3 +15,9 @@ models:
     description: One row for each changed danmaku, merged, and placed under its video and part.
   - name: stg_texts
     description: One row for each distinct text among the changed comments and danmaku.
+
+seeds:
+  - name: aspects
+    description: One row for each word that shows a comment to be about an aspect.
+    config:
+      column_types: {aspect: text, word: text}

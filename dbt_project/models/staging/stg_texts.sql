@@ -1,9 +1,10 @@
 select
     text_hash,
-    any_value(text) as text
+    any_value(text) as text,
+    bool_or(is_comment) as is_comment
 from (
-    select text_hash, text from {{ ref('stg_comments') }}
+    select text_hash, text, true as is_comment from {{ ref('stg_comments') }}
     union all
-    select text_hash, text from {{ ref('stg_danmaku') }}
+    select text_hash, text, false as is_comment from {{ ref('stg_danmaku') }}
 ) as written
 group by text_hash

@@ -1,0 +1,1 @@
+{{ sentiment_totals('fct_video_sentiment', ['platform', 'video_id']) }}

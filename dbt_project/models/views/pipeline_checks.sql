@@ -1,0 +1,8 @@
+select
+    run_id,
+    gate,
+    breach,
+    severity,
+    is_met,
+    checked_at
+from {{ source('raw', 'gate_results') }}

@@ -1,0 +1,46 @@
+with compared as (
+    select
+        days.platform,
+        days.video_id,
+        days.comment_date,
+        days.positive_count + days.neutral_count + days.negative_count as rated_count,
+        days.negative_count,
+        days.net_sentiment,
+        days.net_sentiment_low,
+        days.net_sentiment_high,
+        baseline.positives,
+        baseline.negatives,
+        coalesce(baseline.rated, 0)::bigint as baseline_rated_count
+    from {{ ref('fct_video_sentiment_daily') }} as days
+    cross join lateral (
+        select
+            sum(earlier.positive_count) as positives,
+            sum(earlier.negative_count) as negatives,
+            sum(earlier.positive_count + earlier.neutral_count + earlier.negative_count) as rated
+        from {{ ref('fct_video_sentiment_daily') }} as earlier
+        where earlier.platform = days.platform
+            and earlier.video_id = days.video_id
+            and earlier.comment_date between days.comment_date - 7 and days.comment_date - 1
+    ) as baseline
+    where days.positive_count + days.neutral_count + days.negative_count >= 10
+)
+
+select
+    platform,
+    video_id,
+    comment_date,
+    rated_count,
+    baseline_rated_count,
+    net_sentiment,
+    marts.net_sentiment(positives, negatives) as baseline_net_sentiment,
+    marts.ratio(negative_count, rated_count) as negative_share,
+    marts.ratio(negatives, baseline_rated_count) as baseline_negative_share,
+    case
+        when net_sentiment_high < marts.net_sentiment_low(positives, negatives) then 'down'
+        when net_sentiment_low > marts.net_sentiment_high(positives, negatives) then 'up'
+    end as turn,
+    rated_count >= 30
+    and baseline_rated_count >= 10
+    and negative_count::numeric / rated_count - negatives / nullif(baseline_rated_count, 0) >= 0.15
+        as is_negative_surge
+from compared

@@ -1,0 +1,16 @@
+models:
+  - name: video_names
+    description: One row for each video, with names that are never NULL, to label and filter any other mart.
+    columns:
+      - name: platform
+        description: The site, such as bilibili.
+      - name: creator_id
+        description: See dim_creators.
+      - name: video_id
+        description: The video's id on its platform.
+      - name: video
+        description: Its title, or else its id.
+      - name: creator
+        description: The creator's name, or else their id, or else Unknown.
+      - name: is_own
+        description: The creator is one of yours.

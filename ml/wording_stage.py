@@ -1,0 +1,22 @@
+"""The part of the nightly scoring stage that finds each comment's words, emotes and aspects."""
+
+from contextlib import closing
+
+from ml.text.terms import Wording, WordingReader
+from storage.bulk import copy_rows
+from storage.connections import transaction
+from storage.settings import Settings
+
+_TEXTS_A_STEP = 20_000
+
+
+def read_staged_wording(settings: Settings) -> None:
+    """Fill `raw.wordings` with tonight's comments. It is quick enough to need no cache."""
+    with transaction(settings) as work, closing(work.connection.cursor("texts")) as staged:
+        work.execute("truncate raw.wordings; select aspect, word from build.aspects")
+        reader = WordingReader(work.fetchall())
+        staged.execute("select text_hash, text from build.stg_texts where is_comment")
+        while step := staged.fetchmany(_TEXTS_A_STEP):
+            rows = ((text_hash, *map("\t".join, reader.read(text))) for text_hash, text in step)
+            copy_rows(work, "wordings", ("text_hash", *Wording._fields), rows)
+        work.execute("analyze raw.wordings (text_hash)")
