@@ -1,29 +1,35 @@
 """Sentences, written for this check, that a model must not unlearn. None is trained on."""
 
+import tomllib
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
 from ml.sentiment.scorer import Scorer
 
-_SENTENCES = Path(__file__).with_name("behaviour.toml")
+
+class Sentence(NamedTuple):
+    kind: str
+    label: str
+    text: str
 
 
-class Tally(NamedTuple):
-    right: int
-    total: int
+def behaviour_sentences() -> list[Sentence]:
+    kinds = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    return [
+        Sentence(kind, label, text)
+        for kind, by_label in kinds.items()
+        for label, texts in by_label.items()
+        for text in texts
+    ]
 
 
-def check_behaviour(scorer: Scorer) -> dict[str, Tally]:
+def check_behaviour(scorer: Scorer) -> Counter[str]:
     """How many sentences of each kind the model gets right."""
-    kinds = msgspec.toml.decode(_SENTENCES.read_bytes(), type=dict[str, dict[str, list[str]]])
-    tallies = {}
-    for kind, by_label in kinds.items():
-        is_right = [
-            score.sentiment == label
-            for label, texts in by_label.items()
-            for score in scorer.score(texts)
-        ]
-        tallies[kind] = Tally(sum(is_right), len(is_right))
-    return tallies
+    sentences = behaviour_sentences()
+    scores = scorer.score([sentence.text for sentence in sentences])
+    return Counter(
+        sentence.kind
+        for sentence, score in zip(sentences, scores, strict=True)
+        if score.sentiment == sentence.label
+    )

@@ -16,12 +16,21 @@ def cross_entropy(logits: Floats, classes: Integers) -> tuple[float, Floats]:
 
 def calibration(logits: Floats, classes: Integers) -> tuple[float, Floats]:
     """The scale, and the shift of each class, under which the labels are likeliest."""
+    scales, shift = blend(logits[None], classes)
+    return float(scales[0]), shift
+
+
+def blend(opinions: Floats, classes: Integers) -> tuple[Floats, Floats]:
+    """The same for a sum of several models' logits, stacked on the first axis: a scale for each."""
+    model_count, _, class_count = opinions.shape
 
     def loss_and_gradient(guess: Floats) -> tuple[float, Floats]:
-        loss, gradient = cross_entropy(logits * guess[0] + guess[1:], classes)
-        return loss, np.array([(gradient * logits).sum(), *gradient.sum(axis=0)])
+        scales, shift = np.split(guess, [model_count])
+        loss, gradient = cross_entropy(np.tensordot(scales, opinions, 1) + shift, classes)
+        return loss, np.concatenate([np.tensordot(opinions, gradient), gradient.sum(axis=0)])
 
-    start = np.array([1.0] + [0.0] * logits.shape[1])
-    bounds = [(0.05, 10)] + [(-5, 5)] * logits.shape[1]  # A few easy labels would run to infinity.
+    start = np.array([1 / model_count] * model_count + [0.0] * class_count)
+    # A few easy labels would run to infinity.
+    bounds = [(0.05, 10)] * model_count + [(-5, 5)] * class_count
     best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds).x
-    return float(best[0]), best[1:]
+    return best[:model_count], best[model_count:]

@@ -80,12 +80,8 @@ def _judge(challenger: Scorer, champion: Scorer, held_out: dict[str, str]) -> Ve
     if new_f1 <= old_f1 or luck > SIGNIFICANCE:
         return Verdict(False, f"The champion stays: {figures}, which is no clear win.")
 
-    floors = check_behaviour(load_model(SHIPPED_NAME))
-    failed = [
-        kind
-        for kind, tally in check_behaviour(challenger).items()
-        if tally.right < floors[kind].right - BEHAVIOUR_SLACK
-    ]
+    losses = check_behaviour(load_model(SHIPPED_NAME)) - check_behaviour(challenger)
+    failed = [kind for kind, lost in losses.items() if lost > BEHAVIOUR_SLACK]
     if failed:
         kinds = ", ".join(failed)
         return Verdict(False, f"The champion stays: {figures}, but failed the checks of {kinds}.")

@@ -15,23 +15,26 @@ from ml.sentiment.calibration import calibration
 from ml.sentiment.linear import LinearModel, features
 from ml.sentiment.model import POLARITIES, Integers
 
+ALGORITHMS = ("svm", "maxent", "naive-bayes")
 MAX_FEATURES = 80_000
 NEVER = -1000.0
 
 
-def vectorizer() -> CountVectorizer:
-    """Boolean features. One that a single text has would only learn that text by heart."""
-    return CountVectorizer(analyzer=features, binary=True, min_df=2, max_features=MAX_FEATURES)
+def vectorizer(min_texts: int = 1) -> CountVectorizer:
+    """The commonest Boolean features, of those that enough texts have."""
+    return CountVectorizer(
+        analyzer=features, binary=True, min_df=min_texts, max_features=MAX_FEATURES
+    )
 
 
-def pipeline(algorithm: str) -> Pipeline:
-    """An unfitted pipeline: naive-bayes, maxent or svm."""
+def pipeline(algorithm: str, min_texts: int = 1) -> Pipeline:
+    """An unfitted pipeline for one of ALGORITHMS."""
     steps = {
         "naive-bayes": [MultinomialNB(alpha=0.5)],
         "maxent": [Normalizer(), LogisticRegression(C=4, max_iter=300)],
         "svm": [Normalizer(), LinearSVC(C=0.3, random_state=0)],
     }
-    return make_pipeline(vectorizer(), *steps[algorithm])
+    return make_pipeline(vectorizer(min_texts), *steps[algorithm])
 
 
 def as_linear_model(fitted: Pipeline) -> LinearModel:

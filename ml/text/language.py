@@ -16,11 +16,13 @@ _NOT_PROSE = re.compile(f"{BRACKETED}|http")
 _HAN = re.compile("[\u3400-\u9fff]")
 # The common case, settled in one step: Chinese characters among digits and punctuation.
 _FOREIGN_LETTER = re.compile(r"[^\W\d_\u3400-\u9fff]")
-_KANA_OR_HANGUL = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Hangul}]")
+_KANA_OR_HANGUL = re.compile("[ぁ-ゖァ-ヺ가-힣]")
+# Those of a face such as (づ￣3￣)づ stand among symbols.
+_IN_A_WORD = re.compile(f"{_HAN.pattern}{_KANA_OR_HANGUL.pattern}|[가-힣]{{2}}")
 _LATIN_WORD = regex.compile(r"\p{Latin}{2,}")
 # Three letters in a row: a face such as (ノдヽ) borrows them singly.
 _OTHER_SCRIPT_WORD = regex.compile(
-    r"(?V1)[\p{L}--[\p{Latin}\p{Han}\p{Lm}]][[\p{L}\p{M}]--[\p{Latin}\p{Han}]]{2,}|[가-힣]{2}"
+    r"(?V1)[\p{L}--[\p{Latin}\p{Han}\p{Lm}]][[\p{L}\p{M}]--[\p{Latin}\p{Han}]]{2,}"
 )
 # One letter held down, laughter, or initials with no vowel.
 _WORDLESS = re.compile(r"(.)\1+|[ah]{4,}|[b-df-hj-np-tv-xz]+")
@@ -39,8 +41,7 @@ def language_of(folded: str) -> Language:
         return Language.CHINESE
     prose = _NOT_PROSE.sub(" ", folded)
     han_count = len(_HAN.findall(prose))
-    kana_count = len(_KANA_OR_HANGUL.findall(prose))
-    if han_count and kana_count >= max(2, han_count / 2) and _is_japanese_or_korean(prose):
+    if len(_KANA_OR_HANGUL.findall(prose)) >= max(2, han_count / 2) and _IN_A_WORD.search(prose):
         return Language.OTHER
     other_count = len(_OTHER_SCRIPT_WORD.findall(prose))
     words = [word for word in latin_words(prose) if not _is_chinese_slang(word)]
@@ -52,11 +53,6 @@ def language_of(folded: str) -> Language:
 def latin_words(folded: str) -> list[str]:
     """Runs of two or more Latin letters."""
     return _LATIN_WORD.findall(folded)
-
-
-def _is_japanese_or_korean(prose: str) -> bool:
-    """Their letters touch the Chinese characters, where those of a face stand among symbols."""
-    return bool(regex.search(r"\p{Han}[\p{Hiragana}\p{Katakana}\p{Hangul}]|\p{Hangul}{2}", prose))
 
 
 def _is_chinese_slang(word: str) -> bool:

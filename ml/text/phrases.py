@@ -18,6 +18,7 @@ DEGREES = {
     }.items()
     for word in words.split()
 }
+_NOUN_PREFIXES = frozenset({"超", "超级", "巨", "真"})  # 超级英雄
 
 
 def tag(text: str) -> list[tuple[str, str]]:
@@ -28,7 +29,7 @@ def tag(text: str) -> list[tuple[str, str]]:
 def phrases(text: str) -> list[str]:
     """Each adjective with the adverbs before it, and each other word that has a degree adverb.
 
-    The second kind catches 非常喜欢 and 很好看, whose heads jieba calls verbs.
+    The second kind catches 很好看 and 很精彩, whose heads jieba calls a verb and a noun.
     """
     found: list[str] = []
     modifiers: list[str] = []
@@ -36,7 +37,8 @@ def phrases(text: str) -> list[str]:
         if word in DEGREES or word in NEGATORS or part == "d":
             modifiers.append(word)
             continue
-        is_graded = part[0] in "vilz" and not DEGREES.keys().isdisjoint(modifiers)
+        degrees = DEGREES.keys() & modifiers
+        is_graded = degrees - _NOUN_PREFIXES if part[0] == "n" else degrees and part[0] in "vilz"
         if is_graded or (part[0] == "a" and (modifiers or len(word) > 1)):
             found.append("".join(modifiers) + word)
         modifiers = []

@@ -4,11 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ml.sentiment.calibration import calibration
 from ml.sentiment.lexicon import LexiconModel, weighted_words
 from ml.sentiment.linear import LinearModel
 from ml.sentiment.model import Integers, class_numbers
 from ml.sentiment.pipelines import as_linear_model, calibrated, pipeline
+from ml.sentiment.recipe.composed import composed_rows
 from ml.sentiment.recipe.corpora import COMMENTS, ENGLISH, ENGLISH_REVIEWS, Corpora, Row
 from ml.sentiment.scorer import prepare
 from ml.text.emotes import attitude, emotes, without_emotes
@@ -20,8 +23,10 @@ from ml.text.words import STOP_WORDS
 PRIOR_USES = 4
 MIN_VALENCE = 0.25
 MIN_EMOTE_USES = 8
-MIN_TAGGING_ATTITUDE = 0.6
+MIN_TAGGING_ATTITUDE = 0.45
 MIN_ENGLISH_USES = 3
+# 0 keeps the odds of the data set's classes, and 1 makes them even.
+ENGLISH_EVENING_OUT = 0.5
 
 
 def examples(rows: Sequence[Row]) -> tuple[list[str], Integers]:
@@ -31,7 +36,16 @@ def examples(rows: Sequence[Row]) -> tuple[list[str], Integers]:
 
 def train_linear(algorithm: str, train: Sequence[Row], dev: Sequence[Row]) -> LinearModel:
     """Fit on one split and calibrate on the other."""
-    return calibrated(as_linear_model(pipeline(algorithm).fit(*examples(train))), *examples(dev))
+    fitted = pipeline(algorithm, min_texts=2).fit(*examples(train))
+    return calibrated(as_linear_model(fitted), *examples(dev))
+
+
+def train_english(corpora: Corpora) -> LinearModel:
+    """One in nine of its labels is negative; at those odds "this is terrible" is not negative."""
+    dev = corpora.rows(ENGLISH, "dev")
+    model = train_linear("svm", corpora.rows(ENGLISH, "train") + composed_rows("english"), dev)
+    shares = np.bincount(examples(dev)[1]) / len(dev)
+    return replace(model, bias=model.bias - ENGLISH_EVENING_OUT * np.log(shares))
 
 
 def train_lexicon(corpora: Corpora) -> LexiconModel:
@@ -60,14 +74,19 @@ def emote_attitudes(corpora: Corpora) -> dict[str, float]:
 
 
 def auto_tagged(texts: Iterable[str]) -> list[Row]:
-    """Rows labelled by their emotes, which are then hidden so that a model must read the words."""
-    rows = []
+    """Rows labelled by their emotes, which are then hidden so that a model must read the words.
+
+    Most emotes are glad ones, so only as many positive rows are kept as there are negative.
+    """
+    rows: dict[str, list[Row]] = {"negative": [], "positive": []}
     for text in texts:
         attitudes = [attitude(emote) or 0 for emote in emotes(text)]
         is_clear = attitudes and max(map(abs, attitudes)) >= MIN_TAGGING_ATTITUDE
-        if is_clear and min(attitudes) * max(attitudes) >= 0 and (words := without_emotes(text)):
-            rows.append({"text": words, "label": "positive" if sum(attitudes) > 0 else "negative"})
-    return rows
+        words = without_emotes(text).strip()
+        if is_clear and words and min(attitudes) * max(attitudes) >= 0:
+            label = "positive" if sum(attitudes) > 0 else "negative"
+            rows[label].append({"text": words, "label": label})
+    return [row for pair in zip(*rows.values(), strict=False) for row in pair]
 
 
 def english_words(corpora: Corpora) -> list[str]:

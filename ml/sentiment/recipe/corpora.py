@@ -48,6 +48,11 @@ class Corpora:
         """The in-domain training rows: comments, then danmaku, which carry no flags."""
         return self.training_rows(COMMENTS) + self.training_rows(DANMAKU)
 
+    def emotion_rows(self) -> tuple[list[Row], list[Row]]:
+        """Training and dev rows. The data set has no dev split, so one is cut from its train."""
+        rows = self.training_rows(EMOTIONS)
+        return [row for at, row in enumerate(rows) if at % 15], rows[::15]
+
     def unlabelled_texts(self, name: str) -> list[str]:
         """The distinct texts of a data set, folded, less those of any dev or test split."""
         folded = dict.fromkeys(fold(row["text"]) for row in self.rows(name))
