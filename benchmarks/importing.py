@@ -27,7 +27,7 @@ from storage.settings import Settings
 from storage.tables import read_texts
 
 REELPULSE = str(Path(sys.executable).with_name("reelpulse"))
-COLUMNS = ("file", "seconds", "rows_a_second", "peak_mb", "pandas_mb", "cpu_ratio_to_pandas")
+COLUMNS = ("file", "seconds", "cpu_seconds", "rows_a_second", "mb", "pandas_mb", "cpu_to_pandas")
 
 
 class Cost(NamedTuple):
@@ -80,8 +80,8 @@ def compare(name: str, rows: Iterator[tuple[object, ...]], count: int, home: Pat
     peer = measure([sys.executable, "-c", f"import pandas; pandas.read_csv({str(path)!r})"], home)
     ours = measure([REELPULSE, "import", str(path)], home)
     ratio = round(ours.cpu_seconds / peer.cpu_seconds, 1)
-    rate = round(count / ours.seconds)
-    return [name, round(ours.seconds, 1), rate, ours.megabytes, peer.megabytes, ratio]
+    seconds = round(ours.seconds, 1), round(ours.cpu_seconds, 1)
+    return [name, *seconds, round(count / ours.seconds), ours.megabytes, peer.megabytes, ratio]
 
 
 def main() -> None:

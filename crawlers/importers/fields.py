@@ -126,6 +126,8 @@ class FieldReader:
         if name == "posted_at" and "time_of_day" in self.layout.fields:
             clocks = self.cells(block, "time_of_day")
             cells = [day and f"{day} {clock}" for day, clock in zip(cells, clocks, strict=True)]
+        if unix_times := reader.unix_times(cells):
+            return unix_times
         reader.settle_order(cells, column)
         times = block.parse(name, cells, reader)
         if reader.relative_example:

@@ -26,7 +26,7 @@ _MARK = np.dtype(
         *((name, np.int64) for name in ("key", "video", "sheet", "text")),
         *((name, np.float32) for name in ("like_count", "reply_count")),
         ("observed_at", np.float64),
-        ("is_undated", np.bool_),
+        *((name, np.bool_) for name in ("is_undated", "is_counted")),
     ]
 )
 Marks = NDArray[np.void]
@@ -46,13 +46,13 @@ def marks_of(chunk: Chunk) -> Marks:
     marks = np.zeros(len(ids), _MARK)
     marks["key"] = list(map(hash, zip(kinds, chunk.columns["platform"], ids, days, strict=True)))
     marks["video"] = list(map(hash, chunk.columns["video_id"]))
-    marks["sheet"] = hash(chunk.sheet)
+    marks["sheet"], marks["is_counted"] = hash(chunk.sheet), chunk.is_counted
     marks["text"] = [
         hash(text) if len(own_id) <= ROW_NUMBER_LENGTH else 0
         for own_id, text in zip(ids, chunk.column("text"), strict=True)
     ]
     for name in ("like_count", "reply_count", "observed_at"):
-        marks[name] = np.array(chunk.column(name), np.float64)
+        marks[name] = np.array(chunk.columns.get(name), np.float64)
     return marks
 
 
@@ -66,7 +66,7 @@ class History:
         self.video_of_hash: dict[int, str] = {}
         self._undated_batch_ids: list[int] = []
         self._unread_batch_ids: list[int] = []
-        self._unloaded = NO_MARKS
+        self._unloaded: list[Marks] = []
         loaded = {
             row.batch_id
             for row in select(settings, "select batch_id from raw.batches where record_count >= 0")
@@ -89,9 +89,12 @@ class History:
     def earlier(self, chunks: Iterable[Chunk], own: Marks) -> Marks:
         """Earlier observations of the chunks' keys, in the order of their arrival."""
         found = list(self._loaded(chunks)) if self._loaded_batch_ids else []
-        self._unloaded = np.concatenate([self._unloaded, *self._read_unloaded()])
-        found.append(self._unloaded[np.isin(self._unloaded["key"], own["key"])])
-        return np.concatenate(found)
+        self._unloaded += self._read_unloaded()
+        keys = np.sort(own["key"])
+        for marks in self._unloaded if len(keys) else ():
+            nearest = keys.take(keys.searchsorted(marks["key"]), mode="clip")
+            found.append(marks[nearest == marks["key"]])
+        return np.concatenate([NO_MARKS, *found])
 
     def _read_unloaded(self) -> Iterator[Marks]:
         while self._unread_batch_ids:

@@ -196,6 +196,8 @@ def _require_essentials(layout: Layout, options: ImportOptions) -> None:
         is_known = bool(
             is_named or is_history or (facts and ("video_id" in fields or options.video))
         )
+    if any(column.key == "dynamicid" for column in layout.columns) and not options.kind:
+        raise UnknownTableError("it holds creators' posts: to take them too, add --kind comments.")
     if not is_known:
         raise UnknownTableError(
             f"no column is known to hold the text (there are {_listed(layout.columns)}): "
@@ -213,7 +215,8 @@ def _reject_double_meanings(layout: Layout, options: ImportOptions) -> None:
         name = fields["comment_id"].name
         raise ReelpulseError(
             f"the column {name!r} could name the comment, its author or its video: add --column "
-            f"comment_id={name}, --column author_id={name} or --column video_id={name}."
+            f"comment_id={name}, --column author_id={name} or --column video_id={name}, "
+            "or leave it out with --column comment_id=."
         )
     if is_guessed("snapshot_date", "date", "day", "日期") and (
         "title" in fields and "published_at" not in fields
@@ -239,4 +242,4 @@ def _names_something_else(layout: Layout) -> bool:
 
 
 def _listed(columns: list[Column]) -> str:
-    return ", ".join(repr(column.name[:30]) for column in columns[:15])
+    return ", ".join(repr(column.name[:30]) for column in columns[:15]) or "none"

@@ -49,6 +49,7 @@ _SIGNATURES = [
             "av号",
             "rpid",
             "dmid",
+            "midhash",
             "弹幕池",
             "videodanmaku",
             "videocoincount",
@@ -80,6 +81,7 @@ class VideoKeys:
     def __init__(self, path: Path, layout: Layout, options: ImportOptions) -> None:
         self._options = options
         self._file_name = storable(_SUFFIXES.sub("", path.name) or path.name)
+        self._folder_name = path.absolute().parent.name
         self._platform = _platform_of_header(layout, options) or _platform_of_name(self._file_name)
         # A column such as `episode` has numbers too, and they are no aids.
         aid_names = f"{AID_NAMES} videoid 视频id".split()
@@ -97,7 +99,7 @@ class VideoKeys:
         if video_id := parse_id(video):
             is_alias = platform == "bilibili" and (self._digits_are_aids or not video_id.isdigit())
             return VideoKey(platform, (is_alias and video_key(video_id)) or video_id)
-        if found := self._addressed(self._file_name, stated):
+        if found := self._addressed(f"{self._file_name} {self._folder_name}", stated):
             return found
         if platform == "youtube" and (bracketed := _BRACKETED_YOUTUBE_ID.search(self._file_name)):
             return VideoKey(platform, bracketed[1])

@@ -37,7 +37,7 @@ def read_chunks(context: FileContext, summary: Summary) -> Iterator[Chunk]:
                 yield from _read_table(table, context, summary)
             except UnknownTableError as error:
                 skipped.append(error)
-                context.notes[f"sheet {table.sheet}"] = f"Sheet {table.sheet} was skipped: {error}"
+                context.notes[f"sheet {table.sheet}"] = f"Skipped sheet {table.sheet}: {error}"
         if skipped and not summary.read_count:
             raise skipped[0]
     summary.notes += context.notes.values()
@@ -95,6 +95,11 @@ def _read_table(table: Table, context: FileContext, summary: Summary) -> Iterato
     first = next(blocks, None)
     if first is None:
         return
+    if len(first.faults) == len(first.numbers):
+        raise UnknownTableError(
+            f"no row can be read ({table.unit} {first.numbers[0]}: {first.faults[0].reason}): "
+            "export it again."
+        )
     columns = [
         Column(position, name, first.cells[position]) for position, name in enumerate(table.columns)
     ]
@@ -105,6 +110,7 @@ def _read_table(table: Table, context: FileContext, summary: Summary) -> Iterato
         summary.read_count += len(block.numbers)
         for chunk in filter(None, convert(reader, block)):
             chunk.sheet = table.sheet
+            summary.videos.update(zip(*map(chunk.column, ("platform", "video_id")), strict=True))
             yield chunk
         if block.faults:
             yield _refusals(table, block, reader, summary)

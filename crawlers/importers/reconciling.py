@@ -20,6 +20,15 @@ _REFERENCES = ("comment_id", "parent_comment_id", "root_comment_id", "danmaku_id
 Flags = NDArray[np.bool_]
 
 
+def _first_positions(keys: NDArray[np.int64], among: NDArray[np.int64]) -> NDArray[np.intp]:
+    """Where each key first occurs among the others, or -1."""
+    if not len(among):
+        return np.full(len(keys), -1)
+    order = np.argsort(among, kind="stable")
+    nearest = order.take(among[order].searchsorted(keys), mode="clip")
+    return np.where(among[nearest] == keys, nearest, -1)
+
+
 def _is_below(marks: Marks, others: Marks) -> Flags:
     is_below: Flags = marks["like_count"] < others["like_count"]
     return is_below | (marks["reply_count"] < others["reply_count"])
@@ -38,11 +47,12 @@ class Comparison:
     @classmethod
     def of(cls, own: Marks, earlier: Marks) -> "Comparison":
         latest_first = np.argsort(earlier["observed_at"], kind="stable")[::-1]
-        pool = np.concatenate([earlier[latest_first], own])
-        _, firsts, groups = np.unique(pool["key"], return_index=True, return_inverse=True)
-        origins = firsts[groups[len(earlier) :]]
-        is_repeated = origins != np.arange(len(earlier), len(pool))
-        return cls(own, pool[origins], origins < len(earlier), is_repeated)
+        known = _first_positions(own["key"], earlier["key"][latest_first])
+        firsts = _first_positions(own["key"], own["key"])
+        is_known = known >= 0
+        former = earlier[latest_first[known]] if len(earlier) else own.copy()
+        former[~is_known] = own[firsts[~is_known]]
+        return cls(own, former, is_known, is_known | (firsts != np.arange(len(own))))
 
     def differs(self, name: str) -> Flags:
         differences: Flags = self.own[name] != self.former[name]
@@ -142,18 +152,13 @@ class Reconciled:
         videos = np.unique(found.former["video"][is_unplaced & found.differs("video")])
         if len(videos) == 1:
             self._adopted_video = self.history.video_of_hash[int(videos[0])]
+            self.summary.videos.discard((stand_in.platform, stand_in.video_id))
+            self.summary.videos.add((stand_in.platform, self._adopted_video))
 
     def _count(self) -> None:
-        start = 0
-        for chunk in self._records():
-            is_repeated = self._comparison.is_repeated[start : start + len(chunk)]
-            start += len(chunk)
-            self.summary.videos.update(
-                zip(chunk.columns["platform"], chunk.columns["video_id"], strict=True)
-            )
-            if chunk.is_counted:
-                self.summary.repeated_count += int(is_repeated.sum())
-                self.summary.new_count += int((~is_repeated).sum())
+        is_repeated = self._comparison.is_repeated[self._comparison.own["is_counted"]]
+        self.summary.repeated_count = int(is_repeated.sum())
+        self.summary.new_count = len(is_repeated) - self.summary.repeated_count
         if changed_count := np.count_nonzero(self._comparison.differs("text")):
             self.summary.notes.append(
                 f"{changed_count:,} repeated id(s) have another text, which is taken as an edit. "

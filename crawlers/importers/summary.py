@@ -67,12 +67,10 @@ class Summary:
         if self.videos:
             yield f"  {self._contents()}"
         unread = {
-            storable(column.name[:30]): None
+            column.name[:30]: None
             for _, layout in self.layouts
             for column in layout.columns
-            if column.name.isprintable()
-            and column.examples
-            and column not in layout.fields.values()
+            if column.examples and column not in layout.fields.values()
         }
         if names := list(filter(None, unread)):
             more = ", ..." if len(names) > _LISTED else ""

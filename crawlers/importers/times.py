@@ -2,9 +2,10 @@
 
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
+from functools import cache
 from zoneinfo import ZoneInfo
 
 from dateutil import parser as dateutil
@@ -21,20 +22,22 @@ _SERIALS = range(30_000, 100_000)
 _NUMBER = re.compile(r"\d{1,19}(?:\.\d+)?(?:[eE]\+?\d\d?)?")
 _COMPACT = re.compile(r"(20\d{6})(\d{6}|\d{4})?(?:\.0)?")
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年]+ ?(\d\d?) ?[-/.月]+ ?(\d\d?)(?!\d) ?[日号]?[T ]*(.*)")
-# How Excel saves a time in China, which is worth a short cut.
-_SLASHED = re.compile(r"(\d{4})/(\d\d?)/(\d\d?) (\d\d?):(\d\d)(?::(\d\d))?")
+# As in "2024/7/15 6:55". The rows of a large sheet share few hours, so each is parsed once.
+_HOUR_AND_REST = re.compile(r"(\d{4}\D.{2,7}[ T]\d\d?):([0-5]\d)(?::([0-5]\d))?")
 _CLOCK = re.compile(r"(\d\d?)[:时点](\d\d?)?[:分]?(?:(\d\d?)秒?)?")
 _HALF_DAYS = {"凌晨": "AM", "早上": "AM", "上午": "AM", "中午": "PM", "下午": "PM", "晚上": "PM"}
 _HALF_DAY = re.compile(rf"({'|'.join(_HALF_DAYS)}) ?(.+)")
 _WEEKDAY = re.compile(r"\(?(?:星期|周)[一二三四五六日天]\)? ?")
-_UNORDERED = re.compile(r"\d\d?[-/.]\d\d?[-/.](?:\d\d){1,2}(?!\d)")
+_UNORDERED = re.compile(r"\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d?)(?!\d)")
 _UNORDERED_CELL = re.compile(rf"\n *({_UNORDERED.pattern})")
 # dateutil reads "GMT+8" as POSIX does, with the sign reversed.
 _NAMED_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)| ?\(.*\)$")
+# Douyin shows the commenter's region after the time.
+_REGION = re.compile("·.*")
 # What a page shows for recent comments. The day on which it was read is not known.
 _RELATIVE = re.compile(
     r"刚刚|just now|\d\d?:\d\d$|[今昨前]天|(?:to|yester)day|.{1,12}(?:前|ago)"
-    r"|\d\d?[-/月]\d\d?日?(?: ?\d\d?:\d\d|$| ?·)",
+    r"|\d\d?[-/月]\d\d?日?(?: ?\d\d?:\d\d|$)",
     re.IGNORECASE,
 )
 # Parsing against two defaults shows whether dateutil had to invent a part of the date.
@@ -49,8 +52,18 @@ class TimeReader:
         self._order = order
         self._earliest = EARLIEST.timestamp()
         self._latest = time.time() + CLOCK_SLACK.total_seconds()
+        self._start_of = cache(lambda hour: self._seconds(tidy(hour)))
         # A value such as "3天前" that was met, and read as no time.
         self.relative_example: str | None = None
+
+    def unix_times(self, cells: Sequence[str]) -> list[float | None] | None:
+        """Read at once a column of nothing but Unix seconds, or nothing but milliseconds."""
+        lengths = set(map(len, cells))
+        if lengths not in ({10}, {13}) or not "".join(cells).isdecimal():
+            return None
+        scale = 1000 if lengths == {13} else 1
+        times = [int(cell) / scale for cell in cells]
+        return [*times] if self._earliest <= min(times) and max(times) <= self._latest else None
 
     def settle_order(self, cells: Iterable[str], column: str) -> None:
         """Find the one order in which dates such as 01/02/2024 make sense, or ask for it."""
@@ -71,18 +84,18 @@ class TimeReader:
 
     def __call__(self, text: str) -> float | None:
         try:
-            seconds = self._usual_seconds(text)
-        except ValueError:
-            text = tidy(text)
-            if text in {"", "0", "0.0"}:
+            if parts := _HOUR_AND_REST.fullmatch(text):
+                hour, minutes, rest = parts.groups("0")
+                seconds = self._start_of(f"{hour}:00") + int(minutes) * 60 + int(rest)
+            elif (text := tidy(_REGION.sub("", text))) in {"", "0", "0.0"}:
                 return None
-            try:
+            else:
                 seconds = self._seconds(text)
-            except (ValueError, OverflowError):
-                if not _RELATIVE.match(text):
-                    raise ValueError("is not a time") from None
-                self.relative_example = text
-                return None
+        except (ValueError, OverflowError):
+            if not _RELATIVE.match(text):
+                raise ValueError("is not a time") from None
+            self.relative_example = text
+            return None
         if not self._earliest <= seconds <= self._latest:
             raise ValueError(f"is before {EARLIEST.year} or in the future")
         return seconds
@@ -95,17 +108,6 @@ class TimeReader:
                 if seconds <= self._latest:
                     readings[date] = seconds
         return readings
-
-    def _usual_seconds(self, text: str) -> float:
-        """The forms that large exports have, several times faster than `_seconds` reads them."""
-        if text[4:5] == "-":
-            return self._in_zone(datetime.fromisoformat(text))
-        if len(text) in {10, 13} and text.isdecimal():
-            return int(text) / 10 ** (len(text) - 10)
-        if slashed := _SLASHED.fullmatch(text):
-            year, month, day, hour, minute, second = map(int, slashed.groups("0"))
-            return datetime(year, month, day, hour, minute, second, 0, self._zone).timestamp()
-        raise ValueError(text)
 
     def _seconds(self, text: str) -> float:
         if compact := _COMPACT.fullmatch(text):
@@ -130,13 +132,13 @@ class TimeReader:
         return number
 
     def _in_zone(self, moment: datetime) -> float:
-        zone = moment.tzinfo or self._zone
-        return datetime.combine(moment, moment.time(), zone).timestamp()  # Faster than replace().
+        return (moment if moment.tzinfo else moment.replace(tzinfo=self._zone)).timestamp()
 
 
 def _reordered(date: str, order: DateOrder) -> str:
     parts = dict(zip(order, re.split("[-/.]", date), strict=True))
-    return f"{parts['y'].rjust(3, '0').rjust(4, '2')}-{parts['m']:0>2}-{parts['d']:0>2}"
+    century = "20" if len(parts["y"]) == 2 else ""
+    return f"{century}{parts['y']}-{parts['m']:0>2}-{parts['d']:0>2}"
 
 
 def _parse_written(text: str) -> datetime:

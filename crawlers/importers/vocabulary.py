@@ -66,7 +66,8 @@ _NAMES = {
         "time_of_day": "time 时间",
         "like_count": _LIKES,
         "reply_count": "replycount subcommentcount rcount replycommenttotal totalreplycount"
-        " repliescount 回复数 回复量 回复数量 子评论数 二级评论数 | replies reply 回复",
+        " repliescount 回复数 回复量 回复数量 子评论数 二级评论数 二级评论条数"
+        " | replies reply 回复",
     },
     Kind.DANMAKU: {
         "text": f"{DANMAKU_TEXT_NAMES} | text {LOOSE_TEXT_NAMES} danmu",

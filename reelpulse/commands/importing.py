@@ -100,13 +100,18 @@ def _import_each(
                 )
         except ReelpulseError as error:
             is_skipped = isinstance(error, UnknownTableError) and path not in named
-            stderr.print(f"Skipped {error}" if is_skipped else f"Error: {error}")
+            _say(f"Skipped {error}" if is_skipped else f"Error: {error}")
             has_failed |= not is_skipped
         else:
             summaries.append(summary)
             for line in summary.lines():
-                stderr.print(line)
+                _say(line)
     return summaries, has_failed
+
+
+def _say(line: str) -> None:
+    """A name from a file must not be able to drive the terminal."""
+    stderr.print("".join(mark if mark.isprintable() else " " for mark in line))
 
 
 def _summary_row(summary: "Summary") -> tuple[Any, ...]:

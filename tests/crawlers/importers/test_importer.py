@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from crawlers.importers.importer import import_file
 from crawlers.parsing import parse_page
+from crawlers.sites.bilibili.parsing import COMMENTS
 from reelpulse.cli import app
 from storage.connections import select
 from storage.errors import ReelpulseError
@@ -41,13 +42,17 @@ def counts(summary):
     return summary.read_count, summary.new_count, summary.repeated_count, summary.refused_count
 
 
-def crawl(landing, **fields):
-    """A crawl's sighting of comment 90000000001, in the one page shape that this folder owns."""
-    fields = {"platform": "bilibili", "video_id": BVID, "comment_id": "90000000001"} | fields
-    fields |= {"text": "好看", "observed_at": CRAWLED_AT.timestamp()}
-    body = {name: [value] for name, value in fields.items()}
+def crawl(landing, likes):
+    row = {"rpid": "90000000001", "parent": 0, "root": 0, "message": "好看", "like": likes}
+    page = Page(
+        kind=COMMENTS,
+        source="test",
+        fetched_at=CRAWLED_AT,
+        body=[{**row, "author": None, "replies": []}],
+        context={"video_id": BVID, "creator": None},
+    )
     batch = landing.open_batch("crawl", "test", CRAWLED_AT.date())
-    landing.land(batch, Page(kind="import.comments", source="", fetched_at=CRAWLED_AT, body=body))
+    landing.land(batch, page)
     landing.seal(batch)
 
 
@@ -128,7 +133,7 @@ def test_a_later_file_edits_a_text(land, latest):
     ],
 )
 def test_an_import_meets_its_crawled_twin_and_spoils_nothing(land, landing, latest, sheet):
-    crawl(landing, like_count=50)
+    crawl(landing, likes=50)
     latest("text")
 
     assert counts(land(sheet)) == (1, 0, 1, 0)

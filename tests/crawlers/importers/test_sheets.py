@@ -164,6 +164,10 @@ def test_videos_get_the_crawlers_keys(read, column, cell, options, key):
     assert (comment.platform, comment.video_id) == key
 
 
+def test_a_folder_named_after_its_video(read):
+    assert read("text\n好\n", f"{BVID}/comments.csv")[0].video_id == BVID
+
+
 def test_a_flag_merges_no_videos(read):
     with pytest.raises(ReelpulseError, match="more than one video"):
         read("text,video_id\n好,a\n好,b\n", video="c")

@@ -33,6 +33,7 @@ def local(*cells, order=None):
         ),
         *("2024-01-31T13:45:00Z", "2024-01-31 13:45:00 UTC", "2024-01-31 22:45:00+09"),
         *("31/01/2024 21:45", "1/31/2024 9:45 PM", "31 Jan 2024 21:45", "2024/1/31 9:45 PM"),
+        *("2024-01-31 09:45 PM", "2024年1月31日 21:45", "2024-01-31T21:45:00"),
         "Wed Jan 31 2024 22:45:00 GMT+0900 (日本标准时间)",
     ],
 )
@@ -55,6 +56,7 @@ def test_any_moment_comes_back(moment, pattern):
 def test_the_order_of_day_and_month_comes_from_the_column_or_the_user():
     assert local("01/02/2024", "13/02/2024")[0] == "2024-02-01 00:00"
     assert local("01/02/2024", "02/13/2024")[0] == "2024-01-02 00:00"
+    assert local("24/1/8", "2024-1-9·上海") == ["2024-01-08 00:00", "2024-01-09 00:00"]
     assert local("01/02/24", order=DateOrder.MDY) == ["2024-01-02 00:00"]
     with pytest.raises(
         ReelpulseError, match=r"01/02/2024 in column '时间'.*--date-order dmy or mdy"
