@@ -10,7 +10,8 @@ new_readings as (
     select distinct
         counters.platform,
         counters.video_id,
-        coalesce(counters.snapshot_date, on_trial.night, counters.observed_at::date) as snapshot_date
+        coalesce(counters.snapshot_date, on_trial.night, counters.observed_at::date)
+            as snapshot_date
     from raw.counters
     inner join on_trial using (batch_id)
 ),
@@ -27,7 +28,9 @@ views as (
 select
     views.halved_count as halved_views_count,
     case
-        when views.reading_count >= 3 then views.halved_count::double precision / views.reading_count
+        when
+            views.reading_count >= 3
+            then views.halved_count::double precision / views.reading_count
     end as halved_views_share,
     (select count(*) from build.stg_comments)
     - (select count(*) from build.fct_comments) as lost_comment_count,

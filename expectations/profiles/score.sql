@@ -15,11 +15,11 @@ with tonight as (
 vouched_for as (
     select md5(comments.text)::uuid as text_hash
     from raw.comments
-    where comments.batch_id = any(array(select released.batch_id from app.batch_releases as released))
+    where comments.batch_id = any(array(select batch_id from app.batch_releases))
     union
     select md5(danmaku.text)::uuid
     from raw.danmaku
-    where danmaku.batch_id = any(array(select released.batch_id from app.batch_releases as released))
+    where danmaku.batch_id = any(array(select batch_id from app.batch_releases))
 ),
 
 mix as (
@@ -38,7 +38,7 @@ usual_mix as (
         sum(neutral_count) / sum(positive_count + neutral_count + negative_count) as neutral,
         sum(negative_count) / sum(positive_count + neutral_count + negative_count) as negative
     from marts.fct_video_sentiment_daily
-    where comment_date > (select max(days.comment_date) - 30 from marts.fct_video_sentiment_daily as days)
+    where comment_date > (select max(comment_date) - 30 from marts.fct_video_sentiment_daily)
     having sum(positive_count + neutral_count + negative_count) >= 200
 ),
 
@@ -46,11 +46,20 @@ usual_mix as (
 rescored as (
     select
         greatest(
-            abs(avg((tonight.sentiment = 'positive')::integer - (published.sentiment = 'positive')::integer)),
-            abs(avg((tonight.sentiment = 'neutral')::integer - (published.sentiment = 'neutral')::integer)),
-            abs(avg((tonight.sentiment = 'negative')::integer - (published.sentiment = 'negative')::integer))
+            abs(avg(
+                (tonight.sentiment = 'positive')::integer
+                - (published.sentiment = 'positive')::integer
+            )),
+            abs(avg(
+                (tonight.sentiment = 'neutral')::integer
+                - (published.sentiment = 'neutral')::integer
+            )),
+            abs(avg(
+                (tonight.sentiment = 'negative')::integer
+                - (published.sentiment = 'negative')::integer
+            ))
         ) as shift
-    from build.stg_comments as staged
+    from build.stg_comments
     inner join marts.fct_comments as published using (platform, comment_id)
     inner join tonight using (text_hash)
     where tonight.model_version != published.model_version

@@ -5,7 +5,8 @@ with days as (
         lag(net_sentiment) over history as net_before,
         lag(net_sentiment_low) over history as low_before
     from marts.fct_video_sentiment_daily
-    where comment_date > (select max(seen.comment_date) - 7 from marts.fct_video_sentiment_daily as seen)
+    where comment_date
+        > (select max(seen.comment_date) - 7 from marts.fct_video_sentiment_daily as seen)
     window history as (partition by platform, video_id order by comment_date)
 )
 

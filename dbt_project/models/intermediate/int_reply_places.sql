@@ -48,7 +48,7 @@ places as (
         places.platform,
         child.comment_id,
         places.root_comment_id,
-        places.depth + 1
+        places.depth + 1 as depth
     from places
     -- `offset 0` keeps this an index lookup; a hash join would read every comment at each depth.
     cross join lateral (

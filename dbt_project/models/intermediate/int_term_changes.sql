@@ -2,7 +2,7 @@
 -- that enters or leaves a week are counted in or out; the other days are not read.
 with late_days as (
     select comment_date, comment_count
-    from {{ published('fct_video_sentiment_daily') }} as kept
+    from {{ published('fct_video_sentiment_daily') }}
     where comment_date >= (
         select coalesce(max(built.comment_date), '-infinity')
         from {{ ref('fct_video_sentiment_daily') }} as built
@@ -13,7 +13,7 @@ with late_days as (
 
 week_ends as (
     select -1 as sign, max(comment_date) as last_date
-    from {{ published('fct_video_sentiment_daily') }} as kept
+    from {{ published('fct_video_sentiment_daily') }}
     union all
     select 1 as sign, max(comment_date) as last_date
     from (
@@ -32,7 +32,7 @@ days as (
         sum(ends.sign * (days_ago >= 7)::integer) as prior_move
     from week_ends as ends
     cross join generate_series(0, 13) as days_ago
-    group by 1
+    group by ends.last_date - days_ago
 ),
 
 counted as (

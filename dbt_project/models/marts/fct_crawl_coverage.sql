@@ -11,4 +11,4 @@ select distinct on (platform, video_id, run_id)
     coalesce(night, {{ local_date('observed_at') }}) as snapshot_date
 from {{ observations('coverage') }} as observation
 inner join {{ ref('stg_changed_videos') }} using (platform, video_id)
-order by platform, video_id, run_id, observed_at desc, batch_id desc, position desc
+order by platform asc, video_id asc, run_id asc, observed_at desc, batch_id desc, position desc

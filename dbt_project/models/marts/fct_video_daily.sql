@@ -26,5 +26,7 @@ gains as (
 
 select
     *,
-    coalesce(least({{ counter_names() | join('_gain, ') }}_gain) < 0, false) as has_fallen
+    coalesce(least(
+        {{ counter_names() | join('_gain,\n') }}_gain
+    ) < 0, false) as has_fallen
 from gains

@@ -5,7 +5,8 @@ with totals as (
         creator_id,
         count(*) as video_count,
         sum(week_view_gain)::bigint as week_view_gain,
-        marts.net_sentiment(sum(week_positive_count), sum(week_negative_count)) as week_net_sentiment
+        marts.net_sentiment(sum(week_positive_count), sum(week_negative_count))
+            as week_net_sentiment
     from {{ ref('video_weeks') }}
     where category is not null
     group by platform, category, creator_id

@@ -6,7 +6,8 @@ with totals as (
         sum(week_view_gain)::bigint as week_view_gain,
         sum(prior_view_gain)::bigint as prior_view_gain,
         sum(week_positive_count + week_negative_count)::bigint as week_opinion_count,
-        marts.net_sentiment(sum(week_positive_count), sum(week_negative_count)) as week_net_sentiment,
+        marts.net_sentiment(sum(week_positive_count), sum(week_negative_count))
+            as week_net_sentiment,
         marts.net_sentiment(sum(prior_positive_count), sum(prior_negative_count))
             as prior_net_sentiment
     from {{ ref('video_weeks') }}

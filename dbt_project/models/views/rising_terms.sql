@@ -19,7 +19,8 @@ select
     marts.net_sentiment(terms.positive_count, terms.negative_count) as net_sentiment,
     -- An emote is in brackets, or in one of Unicode's blocks of symbols.
     case
-        when terms.term ~ '^[[\u2000-\u2bff\u3030\u303d\u3297\u3299\U0001f000-\U0001faff]' then 'emote'
+        when terms.term ~ '^[[\u2000-\u2bff\u3030\u303d\u3297\u3299\U0001f000-\U0001faff]'
+            then 'emote'
         else 'keyword'
     end as kind,
     -- Adding 1 gives a new term a finite lift, which grows with its count.

@@ -50,12 +50,13 @@ left join lateral (
         from {{ ref('dim_videos') }} as earlier
         where earlier.creator_id = readings.creator_id
             and earlier.platform = readings.platform
-            and (earlier.published_at, earlier.video_id) < (readings.published_at, readings.video_id)
+            and (earlier.published_at, earlier.video_id)
+            < (readings.published_at, readings.video_id)
         order by earlier.published_at desc, earlier.video_id desc
         limit 10
     ) as previous
     inner join readings as peer
-        on peer.platform = readings.platform
+        on readings.platform = peer.platform
             and previous.video_id = peer.video_id
             and peer.snapshot_date = previous.published_date + readings.age_days
 ) as usual on true

@@ -1,17 +1,21 @@
-with gains as (
+with newest as (
+    select
+        (select max(snapshot_date) from {{ ref('fct_video_daily') }}) as read_on,
+        (select max(comment_date) from {{ ref('fct_video_sentiment_daily') }}) as posted_on
+),
+
+gains as (
     select
         platform,
         video_id,
-        (select max(newest.snapshot_date) from {{ ref('fct_video_daily') }} as newest)
-        - daily.snapshot_date as days_ago,
-        -- A video's first reading is all gain, made since it was published.
-        case when daily.gain_day_count is null then daily.view_count else daily.view_gain end as gain,
-        coalesce(daily.gain_day_count, daily.snapshot_date - videos.published_date + 1) as day_count,
-        daily.gain_day_count is null as is_first
-    from {{ ref('fct_video_daily') }} as daily
-    inner join {{ ref('dim_videos') }} as videos using (platform, video_id)
-    where daily.snapshot_date
-        > (select max(newest.snapshot_date) - 14 from {{ ref('fct_video_daily') }} as newest)
+        (select read_on from newest) - snapshot_date as days_ago,
+        -- A new video's first reading is all gain, made since it was published.
+        case when gain_day_count is null then view_count else view_gain end as gain,
+        coalesce(gain_day_count, snapshot_date - published_date + 1) as day_count
+    from {{ ref('fct_video_daily') }}
+    inner join {{ ref('dim_videos') }} using (platform, video_id)
+    where snapshot_date between (select read_on - 13 from newest) and (select read_on from newest)
+        and (gain_day_count is not null or snapshot_date - published_date between 0 and 6)
 ),
 
 -- A gain that spans several days is spread evenly over them.
@@ -19,24 +23,13 @@ views as (
     select
         platform,
         video_id,
-        sum(marts.ratio(gain, day_count) * least(day_count, 7 - days_ago))
+        sum(daily_gain * least(day_count, 7 - days_ago))
         filter (where days_ago < 7) as week_gain,
-        sum(marts.ratio(gain, day_count) * least(days_ago + day_count - 7, 14 - days_ago, day_count, 7))
+        sum(daily_gain * (least(days_ago + day_count, 14) - greatest(days_ago, 7)))
         filter (where days_ago + day_count > 7) as prior_gain
     from gains
-    -- Nothing says when an older video gained the views that it had when first read.
-    where day_count > 0 and (not is_first or day_count <= 7)
+    cross join lateral (select marts.ratio(gain, day_count) as daily_gain) as spread
     group by platform, video_id
-),
-
-comment_days as (
-    select
-        *,
-        (select max(newest.comment_date) - 7 from {{ ref('fct_video_sentiment_daily') }} as newest)
-        < comment_date as is_this_week
-    from {{ ref('fct_video_sentiment_daily') }}
-    where comment_date
-        > (select max(newest.comment_date) - 14 from {{ ref('fct_video_sentiment_daily') }} as newest)
 ),
 
 opinions as (
@@ -44,11 +37,14 @@ opinions as (
         platform,
         video_id,
         {% for class in ['positive', 'negative'] %}
-            sum({{ class }}_count) filter (where is_this_week) as week_{{ class }}_count,
-            sum({{ class }}_count) filter (where not is_this_week) as prior_{{ class }}_count
-            {{- "," if not loop.last }}
+            sum({{ class }}_count) filter (where comment_date > (select posted_on - 7 from newest))
+                as week_{{ class }}_count,
+            sum({{ class }}_count) filter (where comment_date < (select posted_on - 6 from newest))
+                as prior_{{ class }}_count{{ "," if not loop.last }}
         {% endfor %}
-    from comment_days
+    from {{ ref('fct_video_sentiment_daily') }}
+    where comment_date
+        between (select posted_on - 13 from newest) and (select posted_on from newest)
     group by platform, video_id
 )
 
