@@ -89,7 +89,7 @@ services:
       test: [CMD, mongosh, --quiet, --host=mongodb, --eval, "db.adminCommand('ping')"]
 
   valkey:
-    image: valkey/valkey:8
+    image: valkey/valkey:9
     restart: unless-stopped
     user: valkey
     # Through stdin, so that the password is on no command line.

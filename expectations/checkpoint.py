@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,8 @@ from expectations.suites import SUITES, Gate, Limit
 
 if TYPE_CHECKING:
     from great_expectations.data_context import AbstractDataContext
+
+_REMOTE_LOGO = re.compile(r'https://great-expectations-web-assets\.[^"]+')
 
 
 def find_breaches(gate: Gate, profile: list[Any], docs_folder: Path) -> dict[Limit, list[Any]]:
@@ -51,6 +54,7 @@ def find_breaches(gate: Gate, profile: list[Any], docs_folder: Path) -> dict[Lim
     )
     measures = pd.DataFrame(profile, dtype=float)
     outcome = context.checkpoints.add(checkpoint).run({"dataframe": measures})
+    _remove_beacon(docs_folder)
 
     breaches: dict[Limit, list[Any]] = {limit: [] for limit in limits}
     (results,) = outcome.run_results.values()
@@ -87,3 +91,10 @@ def _context(docs_folder: Path) -> "AbstractDataContext":
             analytics_enabled=False,
         ),
     )
+
+
+def _remove_beacon(docs_folder: Path) -> None:
+    """Each page fetches its logo by a stamped address, which tells its makers who reads it."""
+    logo = (docs_folder / "static" / "images" / "logo-long.png").as_uri()
+    for page in docs_folder.rglob("*.html"):
+        page.write_text(_REMOTE_LOGO.sub(logo, page.read_text(encoding="utf-8")), encoding="utf-8")

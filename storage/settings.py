@@ -7,16 +7,18 @@ from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
 import platformdirs
+from croniter import croniter
 from pydantic import AfterValidator, Field, SecretStr, ValidationError
 from pydantic_settings import (
     BaseSettings,
+    InitSettingsSource,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
-    TomlConfigSettingsSource,
 )
 
 from storage.crawl_settings import CrawlSettings
 from storage.errors import ReelpulseError
+from storage.portal_settings import PortalSettings
 
 SETTINGS_FILE = "settings.toml"
 
@@ -27,13 +29,19 @@ def _chosen_home() -> Path:
     return Path(os.environ.get("REELPULSE_HOME") or "~/.reelpulse").expanduser()
 
 
+def _checked_cron(schedule: str) -> str:
+    if not croniter.is_valid(schedule):
+        raise ValueError("it is not a cron line such as `30 0 * * *`")
+    return schedule
+
+
 def _default_cache_dir() -> Path:
     # Under root, Postgres runs as another user, who cannot enter root's own folders.
     locate = platformdirs.site_cache_path if os.geteuid() == 0 else platformdirs.user_cache_path
     return locate("reelpulse")
 
 
-class Settings(BaseSettings, CrawlSettings):
+class Settings(BaseSettings, CrawlSettings, PortalSettings):
     """Everything that a user can set."""
 
     model_config = SettingsConfigDict(
@@ -43,7 +51,7 @@ class Settings(BaseSettings, CrawlSettings):
     home: Folder = Field(default_factory=_chosen_home)
     cache_dir: Folder = Field(default_factory=_default_cache_dir)
     timezone: ZoneInfo = ZoneInfo("Asia/Shanghai")
-    schedule: str = "30 0 * * *"
+    schedule: Annotated[str, AfterValidator(_checked_cron)] = "30 0 * * *"
     postgres_url: SecretStr | None = None
     mongo_url: SecretStr | None = None
     rescore_limit: int = Field(default=500_000, ge=1)
@@ -78,9 +86,10 @@ class Settings(BaseSettings, CrawlSettings):
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         path = Path(init_settings().get("home") or _chosen_home()) / SETTINGS_FILE
         try:
-            return init_settings, env_settings, TomlConfigSettingsSource(settings_cls, path)
+            stored = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
         except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
             raise ReelpulseError(f"{path} is not valid TOML ({error}): correct it.") from None
+        return init_settings, env_settings, InitSettingsSource(settings_cls, stored)
 
     @property
     def models_dir(self) -> Path:

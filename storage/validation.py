@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+from storage.masking import storable
 from storage.records import Comment, Counters, Coverage, Danmaku, Record, Video
 
 MAX_ID_LENGTH = 500
@@ -46,9 +47,13 @@ class Validator:
                 return f"{name} has no time zone"
             if not EARLIEST <= moment <= self._latest:
                 return f"{name} is before {EARLIEST.year} or in the future"
-        if isinstance(record, Comment | Danmaku) and not 0 < len(record.text) <= MAX_TEXT_LENGTH:
+        if isinstance(record, Comment | Danmaku) and not _is_readable(record.text):
             return f"text is empty or longer than {MAX_TEXT_LENGTH:,} characters"
         return None
+
+
+def _is_readable(text: str) -> bool:
+    return len(text) <= MAX_TEXT_LENGTH and bool(storable(text))
 
 
 def validators() -> dict[type[Record], Validator]:

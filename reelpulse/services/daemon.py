@@ -32,7 +32,7 @@ class Daemon:
         self._pid_path = settings.folder("run") / f"{name}.pid"
 
     def is_running(self) -> bool:
-        return self._process() is not None
+        return self.process() is not None
 
     def claim_port(self) -> int:
         """The port that it had last time or, if something else has taken that, a free one."""
@@ -69,7 +69,7 @@ class Daemon:
             time.sleep(_POLL_SECONDS)
 
     def stop(self) -> None:
-        if (process := self._process()) is None:
+        if (process := self.process()) is None:
             return
         family = family_of(process)
         process.send_signal(self._stop_signal)
@@ -79,7 +79,7 @@ class Daemon:
         kill_all(family)
         self._pid_path.unlink(missing_ok=True)
 
-    def _process(self) -> psutil.Process | None:
+    def process(self) -> psutil.Process | None:
         try:
             pid, birth = self._pid_path.read_text().split()
             process = psutil.Process(int(pid))

@@ -73,5 +73,4 @@ def test_crawled_comments_arrive_whole_and_a_second_run_changes_nothing(
     assert len(asked_for) > 600
     assert asked_for <= set(studio.sql(PLACES)) <= expected
     assert studio.sql("select distinct outcome from fct_crawl_coverage") == [("complete",)]
-    # Coverage has a row for each run, by its grain.
-    assert studio.marts() | {"fct_crawl_coverage": None} == first | {"fct_crawl_coverage": None}
+    assert studio.marts() == first

@@ -10,6 +10,7 @@ import pytest
 from reelpulse.runs.history import latest_run
 from reelpulse.services import airflow
 from reelpulse.services.daemon import family_of
+from reelpulse.services.home import running_daemons
 from storage.settings import Settings
 from storage.vault import read_vault
 from tests.cli import eventually, reelpulse, rows
@@ -22,8 +23,7 @@ def settings(home):
 
 
 def processes_of(settings):
-    pids = [int(path.read_text().split()[0]) for path in settings.folder("run").glob("*.pid")]
-    return [member for pid in pids for member in family_of(psutil.Process(pid))]
+    return [member for one in running_daemons(settings) for member in family_of(one.process())]
 
 
 def finished_run(settings, moment):

@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import threading
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import msgspec
 import psutil
@@ -120,7 +120,7 @@ def test_a_crawl_outlives_a_killed_worker(master, start_worker, studio, mongo_ur
             requests_per_second=200,
             crawl_shards=1,
         )
-        night = Night("undisturbed", date.max)
+        night = Night("undisturbed", datetime.now(UTC).date())
         for shard in plan_shards(alone, site.sources(), night):
             crawl_shard(alone, night, shard)
 
