@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any, ParamSpec, TypeVar
 
 from airflow.sdk import get_current_context, task
-from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
+from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException, AirflowTaskTimeout
 
 from storage.errors import ReelpulseError, StoreUnavailableError
 from storage.runs import record_failure
@@ -23,7 +23,7 @@ _DEFAULTS = {
 
 
 def step(work: Callable[..., Any], **task_options: Any) -> Any:
-    """A task named after `work`. A failure is recorded, and retried only if that could help."""
+    """A task named after `work`. It is retried if that could help; a last failure is recorded."""
     return task(**{**_DEFAULTS, **task_options})(_explained(work))
 
 
@@ -36,18 +36,28 @@ def _explained(work: Callable[Parameters, Result]) -> Callable[Parameters, Resul
     def explained(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:
         try:
             return work(*arguments, **keywords)
-        except (AirflowSkipException, StoreUnavailableError):
+        except AirflowSkipException:
             raise
-        except ReelpulseError as error:
-            record_failure(Settings(), run_id(), work.__name__, str(error))
-            raise AirflowFailException(str(error)) from None
-        except Exception as error:
-            first_line = str(error).partition("\n")[0]
-            cause = (
-                f"The step {work.__name__} failed ({type(error).__name__}: {first_line}): "
-                f"see the logs in {Settings().folder('logs')}."
-            )
+        except (Exception, AirflowTaskTimeout) as error:
+            attempt = get_current_context()["ti"]
+            if _may_pass(error) and attempt.try_number <= attempt.max_tries:
+                raise
+            cause = _cause(work.__name__, error)
             record_failure(Settings(), run_id(), work.__name__, cause)
-            raise
+            raise AirflowFailException(cause) from error
 
     return explained
+
+
+def _may_pass(error: BaseException) -> bool:
+    return isinstance(error, StoreUnavailableError) or not isinstance(error, ReelpulseError)
+
+
+def _cause(step_name: str, error: BaseException) -> str:
+    if isinstance(error, ReelpulseError):
+        return str(error)
+    first_line = str(error).partition("\n")[0]
+    return (
+        f"The step {step_name} failed ({type(error).__name__}: {first_line}): "
+        f"see the logs in {Settings().folder('logs')}."
+    )

@@ -4,6 +4,7 @@ import csv
 import sys
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from typing import Annotated, Any
 
 import msgspec
@@ -66,16 +67,19 @@ def _spreadsheet_cell(value: Any) -> str:
 def _print_table(columns: Sequence[str], rows: Rows) -> None:
     from rich.cells import cell_len
 
-    lines = [
-        [_as_text(value).translate(_CONTROLS_AS_SPACES) for value in row]
-        for row in (columns, *rows)
-    ]
+    @lru_cache(maxsize=4096)
+    def measured(text: str) -> tuple[str, int]:
+        shown = text if text.isprintable() else text.translate(_CONTROLS_AS_SPACES)
+        return shown, len(shown) if shown.isascii() else cell_len(shown)
+
+    lines = [[measured(_as_text(value)) for value in row] for row in (columns, *rows)]
     # One long text must not pad every other line to its width.
-    widths = [min(max(map(cell_len, column)), 60) for column in zip(*lines, strict=True)]
-    lines.insert(1, ["-" * width for width in widths])
+    widths = [min(max(length for _, length in column), 60) for column in zip(*lines, strict=True)]
+    lines.insert(1, [("-" * width, width) for width in widths])
     for line in lines:
         cells = zip(line, widths, strict=True)
-        print("  ".join(cell + " " * (width - cell_len(cell)) for cell, width in cells).rstrip())
+        padded = [text + " " * (width - length) for (text, length), width in cells]
+        sys.stdout.write("  ".join(padded).rstrip() + "\n")
 
 
 def _as_text(value: Any) -> str:
