@@ -44,11 +44,13 @@ def load_gate() -> None:
 
 
 def build_staging() -> None:
+    from ml.danmaku.stage import mark_for_denoising
     from ml.stage import mark_for_rescoring
 
     settings = Settings()
     adopt_own_list(settings)
     mark_for_rescoring(settings)
+    mark_for_denoising(settings)
     with transaction(settings) as work:
         has_work = ledger.claim_work(work, settings)
     if not has_work:
@@ -57,10 +59,12 @@ def build_staging() -> None:
 
 
 def score() -> int:
+    from ml.danmaku.stage import denoise_staged_danmaku
     from ml.stage import score_staged_texts
     from ml.wording_stage import read_staged_wording
 
     read_staged_wording(Settings())
+    denoise_staged_danmaku(Settings())
     return score_staged_texts(Settings())
 
 

@@ -18,6 +18,8 @@ sources:
         config: *nightly
       - name: scores
       - name: wordings
+      - name: danmaku_noise
+      - name: danmaku_highlights
       - name: gate_results
 
   - name: app

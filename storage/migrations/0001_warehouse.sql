@@ -7,7 +7,7 @@ create table app.watchlist (
     kind text not null,
     target_id text,
     is_own boolean not null,
-    is_authorised boolean not null,
+    is_authorised boolean not null default false,
     added_at timestamptz not null default now()
 );
 
@@ -173,6 +173,30 @@ create unlogged table raw.wordings (
     keywords text,
     emotes text,
     aspects text
+);
+
+-- One row for each danmaku of tonight's timelines.
+create unlogged table raw.danmaku_noise (
+    platform text not null,
+    danmaku_id text not null,
+    noise_probability double precision not null check (noise_probability between 0 and 1),
+    noise_reason text,
+    model_version text not null
+);
+
+-- One row for each highlight of tonight's timelines.
+create unlogged table raw.danmaku_highlights (
+    platform text not null,
+    video_id text not null,
+    part bigint not null,
+    rank bigint not null,
+    start_seconds bigint not null,
+    end_seconds bigint not null,
+    peak_seconds bigint not null,
+    danmaku_count bigint not null,
+    lift double precision not null,
+    typical_ids text[] not null,
+    keywords text[] not null
 );
 
 -- Keys to rebuild although no new batch mentions them. A run claims those that it will publish.

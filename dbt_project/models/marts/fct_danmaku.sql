@@ -1,6 +1,6 @@
 select
-    danmaku.platform,
-    danmaku.danmaku_id,
+    platform,
+    danmaku_id,
     danmaku.video_id,
     danmaku.part,
     danmaku.part_id,
@@ -12,6 +12,10 @@ select
     scores.sentiment,
     scores.sentiment_score,
     scores.model_version,
-    null::double precision as noise_probability
+    noise.noise_probability,
+    noise.noise_reason,
+    noise.model_version as noise_model_version,
+    noise.noise_reason is not null as is_noise
 from {{ ref('stg_danmaku') }} as danmaku
 left join {{ ref('int_scores') }} as scores using (text_hash)
+left join {{ source('raw', 'danmaku_noise') }} as noise using (platform, danmaku_id)

@@ -1,13 +1,14 @@
 models:
   - name: fct_danmaku
-    description: One row for each danmaku.
+    description: One row for each danmaku. Noise is flagged, never left out.
     config:
       meta:
         key: [danmaku_id, platform]
-        scope: {model: stg_changed_danmaku, columns: [platform, danmaku_id]}
+        scope: {model: stg_changed_timelines, columns: [platform, video_id, part]}
         indexes:
           by_video: (video_id, platform, part, offset_ms)
           by_part: (part_id)
+          by_noise_model: (noise_model_version)
     columns:
       - name: platform
         data_type: text
@@ -59,3 +60,13 @@ models:
       - name: noise_probability
         data_type: double precision
         description: The chance that it is an advert, meaningless or irrelevant.
+        constraints: [{type: not_null}]
+      - name: is_noise
+        data_type: boolean
+        description: Whether that chance is above the model's threshold.
+      - name: noise_reason
+        data_type: text
+        description: advert, meaningless, irrelevant or script. NULL for a danmaku that is kept.
+      - name: noise_model_version
+        data_type: text
+        description: The noise model that judged it.

@@ -12,7 +12,11 @@ models:
   - name: stg_comments
     description: One row for each changed comment, with all its observations merged.
   - name: stg_danmaku
-    description: One row for each changed danmaku, merged, and placed under its video and part.
+    description: >
+      One row for each changed danmaku, merged and placed under its video and part, and for each
+      other danmaku of a changed timeline.
+  - name: stg_changed_timelines
+    description: One row for each part of a video on which a danmaku came, went or changed.
   - name: stg_texts
     description: One row for each distinct text among the changed comments and danmaku.
 

@@ -1,0 +1,1 @@
+{{ changed_timelines(ref('stg_danmaku')) }}

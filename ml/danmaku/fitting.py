@@ -1,0 +1,59 @@
+"""Fits the default model's weights, from nothing or onward from a model's own."""
+
+import numpy as np
+from scipy import optimize, sparse
+
+from ml.danmaku.examples import CLASSES
+from ml.danmaku.pools import Mask
+from ml.sentiment.model import Floats, softmax
+
+# How dearly weights pay for moving from where they started.
+_PENALTY = 0.4
+_MOST_STEPS = 200
+# Of the good danmaku in videos held out of training, the share that the threshold removes.
+# It is set below the 5% that a user should ever see, since one video differs from the next.
+GOOD_SHARE_REMOVED = 0.03
+
+
+def fit(features: sparse.csr_array, allowed: Mask, start: Floats | None = None) -> Floats:
+    """Make the classes that each row's label allows as likely as the penalty permits."""
+    weights = np.zeros((features.shape[1], len(CLASSES))) if start is None else start.copy()
+    offsets = features @ weights
+    # An n-gram that one danmaku alone has would only learn that danmaku by heart.
+    (columns,) = np.nonzero(np.bincount(features.indices[features.data != 0]) > 1)
+    seen = features[:, columns]
+    transposed = seen.T.tocsr()
+
+    def loss(flat: Floats) -> tuple[float, Floats]:
+        change = flat.reshape(-1, len(CLASSES))
+        chances = softmax(offsets + seen @ change)
+        right = chances * allowed + 1e-12
+        likelihoods = right.sum(axis=1, keepdims=True)
+        slope = transposed @ (chances - right / likelihoods) + _PENALTY * change
+        return float(_PENALTY / 2 * flat @ flat - np.log(likelihoods).sum()), slope.ravel()
+
+    found = optimize.minimize(
+        loss,
+        np.zeros(len(columns) * len(CLASSES)),
+        jac=True,
+        method="L-BFGS-B",
+        options={"maxiter": _MOST_STEPS, "ftol": 1e-5},
+    )
+    weights[columns] += found.x.reshape(-1, len(CLASSES))
+    return weights
+
+
+def cross_validate(
+    features: sparse.csr_array, allowed: Mask, folds: list[Mask], start: Floats | None = None
+) -> Floats:
+    """Each row's chance of being noise, by weights that never saw its fold. NaN outside them."""
+    chances = np.full(len(allowed), np.nan)
+    for is_held_out in folds:
+        weights = fit(features[~is_held_out], allowed[~is_held_out], start)
+        chances[is_held_out] = 1 - softmax(features[is_held_out] @ weights)[:, 0]
+    return chances
+
+
+def threshold_for(good_chances: Floats) -> float:
+    """The chance of noise above which few of these good danmaku lie."""
+    return round(float(np.quantile(good_chances, 1 - GOOD_SHARE_REMOVED, method="higher")), 3)

@@ -1,0 +1,64 @@
+"""Finds, versions, reads and writes noise models."""
+
+import hashlib
+import zlib
+from importlib.metadata import version
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from ml.danmaku.arrays import load_arrays, save_arrays
+from ml.danmaku.denoiser import Denoiser
+from ml.text import DATA
+from storage.errors import ReelpulseError
+
+HERE = Path(__file__).parent
+SHIPPED = {name: HERE / "models" / f"{name}.npz" for name in ("linear", "gcced")}
+# The file that makes a folder a model.
+FOLDER_FILE = "denoiser.npz"
+
+
+def own_file(models_dir: Path) -> Path:
+    """Where a home keeps the model that it trained."""
+    return models_dir / "danmaku" / FOLDER_FILE
+
+
+def find_model(name: str | None = None, models_dir: Path | None = None) -> Path:
+    """A shipped model or the one in a folder; by default the home's own, or else `linear`."""
+    if name is None:
+        has_own = models_dir and own_file(models_dir).is_file()
+        return own_file(models_dir) if models_dir and has_own else SHIPPED["linear"]
+    path = SHIPPED.get(name, Path(name) / FOLDER_FILE)
+    if not path.is_file():
+        raise ReelpulseError(
+            f"There is no noise model {name}: choose from {', '.join(SHIPPED)}, "
+            f"or give a folder with {FOLDER_FILE}."
+        )
+    return path
+
+
+def version_of(path: Path) -> str:
+    """Covers all that a verdict or a highlight depends on, and loads none of it."""
+    digest = hashlib.sha256(f"{version('rjieba')} {version('opencc')}".encode())
+    sources = [*HERE.glob("*.py"), *HERE.glob("*.toml"), *HERE.glob("gcced/*.py")]
+    for each in (path, *sorted([*sources, *DATA.parent.glob("*.py"), *DATA.glob("*.txt")])):
+        digest.update(each.read_bytes())
+    return f"{path.stem if path in SHIPPED.values() else 'own'}-{digest.hexdigest()[:10]}"
+
+
+def load_denoiser(path: Path = SHIPPED["linear"]) -> Denoiser:
+    # A night with no danmaku asks only for the version, and need not wait for scipy.
+    from ml.danmaku.linear import LinearModel
+
+    try:
+        saved = load_arrays(path)
+        return Denoiser(LinearModel.from_arrays(saved), float(saved["threshold"]))
+    except (BadZipFile, EOFError, KeyError, ValueError, zlib.error):
+        raise ReelpulseError(
+            f"The noise model {path} is damaged: delete it, or train it again."
+        ) from None
+
+
+def save_denoiser(denoiser: Denoiser, path: Path) -> None:
+    save_arrays(path, denoiser.model.arrays() | {"threshold": np.array(denoiser.threshold)})
