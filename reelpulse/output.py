@@ -2,22 +2,20 @@
 
 import csv
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated
 
-import msgspec
 import typer
 from rich.console import Console
 
+from reports.spreadsheets import Rows, as_text, defused, json_encoder
+
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 # A comment must not be able to drive the terminal that shows it.
 _CONTROLS_AS_SPACES = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
-
-_json = msgspec.json.Encoder(decimal_format="number", enc_hook=str)
 
 
 class Format(StrEnum):
@@ -27,8 +25,6 @@ class Format(StrEnum):
 
 
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
-
-Rows = Iterable[Sequence[Any]]
 
 
 def print_rows(columns: Sequence[str], rows: Rows, output_format: Format) -> None:
@@ -40,7 +36,7 @@ def print_rows(columns: Sequence[str], rows: Rows, output_format: Format) -> Non
 def _print_jsonl(columns: Sequence[str], rows: Rows) -> None:
     keys = _distinct(columns)
     sys.stdout.writelines(
-        _json.encode(dict(zip(keys, row, strict=True))).decode() + "\n" for row in rows
+        json_encoder.encode(dict(zip(keys, row, strict=True))).decode() + "\n" for row in rows
     )
 
 
@@ -54,14 +50,8 @@ def _distinct(columns: Sequence[str]) -> list[str]:
 
 def _print_csv(columns: Sequence[str], rows: Rows) -> None:
     writer = csv.writer(sys.stdout)
-    writer.writerow(map(_spreadsheet_cell, columns))
-    writer.writerows(map(_spreadsheet_cell, row) for row in rows)
-
-
-def _spreadsheet_cell(value: Any) -> str:
-    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
-        return "'" + value
-    return _as_text(value)
+    writer.writerow(map(defused, columns))
+    writer.writerows(map(defused, row) for row in rows)
 
 
 def _print_table(columns: Sequence[str], rows: Rows) -> None:
@@ -72,7 +62,7 @@ def _print_table(columns: Sequence[str], rows: Rows) -> None:
         shown = text if text.isprintable() else text.translate(_CONTROLS_AS_SPACES)
         return shown, len(shown) if shown.isascii() else cell_len(shown)
 
-    lines = [[measured(_as_text(value)) for value in row] for row in (columns, *rows)]
+    lines = [[measured(as_text(value)) for value in row] for row in (columns, *rows)]
     # One long text must not pad every other line to its width.
     widths = [min(max(length for _, length in column), 60) for column in zip(*lines, strict=True)]
     lines.insert(1, [("-" * width, width) for width in widths])
@@ -80,13 +70,3 @@ def _print_table(columns: Sequence[str], rows: Rows) -> None:
         cells = zip(line, widths, strict=True)
         padded = [text + " " * (width - length) for (text, length), width in cells]
         sys.stdout.write("  ".join(padded).rstrip() + "\n")
-
-
-def _as_text(value: Any) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, list | dict):
-        return _json.encode(value).decode()
-    return str(value)

@@ -38,7 +38,9 @@ usual_mix as (
         sum(neutral_count) / sum(positive_count + neutral_count + negative_count) as neutral,
         sum(negative_count) / sum(positive_count + neutral_count + negative_count) as negative
     from marts.fct_video_sentiment_daily
-    where comment_date > (select max(comment_date) - 30 from marts.fct_video_sentiment_daily)
+    where comment_date > (
+        select max(days.comment_date) - 30 from marts.fct_video_sentiment_daily as days
+    )
     having sum(positive_count + neutral_count + negative_count) >= 200
 ),
 

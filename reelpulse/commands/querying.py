@@ -1,25 +1,40 @@
 """`sql` and `report`."""
 
 import sys
+import tempfile
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from reelpulse.output import Format, FormatOption, print_rows, stderr
+from reports.spreadsheets import Rows, write_csv, write_xlsx
+from storage.errors import ReelpulseError
+
+_WRITERS = {".csv": write_csv, ".xlsx": write_xlsx}
 
 
 def sql(
     query: Annotated[str, typer.Argument(help="SQL, or - to read it from stdin.")],
     output_format: FormatOption = Format.TABLE,
+    out: Annotated[
+        Path | None, typer.Option(help="Write the rows for Excel, to this .xlsx or .csv file.")
+    ] = None,
 ) -> None:
     """Query the marts as the analyst, who may also keep views in schema sandbox."""
     from reelpulse.services.stores import open_home
     from storage.analyst import analyst_query
 
+    if out and out.suffix.lower() not in _WRITERS:
+        raise ReelpulseError(f"Cannot tell what to write to {out}: end it in .xlsx or .csv.")
+    if out and not out.parent.is_dir():
+        raise ReelpulseError(f"There is no folder {out.parent}: make it, or choose another.")
     with analyst_query(open_home(), sys.stdin.read() if query == "-" else query) as rows:
         if rows.description is None:
             stderr.print(rows.statusmessage)
+        elif out:
+            _save([column.name for column in rows.description], rows, out)
+            stderr.print(f"Wrote {rows.rowcount:,} rows to {out.resolve()}")
         else:
             print_rows([column.name for column in rows.description], rows, output_format)
 
@@ -34,3 +49,12 @@ def report(
 
     write_report(read_overview(open_home()), out)
     stderr.print(f"Wrote {out.resolve()}")
+
+
+def _save(columns: list[str], rows: Rows, out: Path) -> None:
+    """Written aside, so that a failure leaves an earlier file as it was."""
+    with tempfile.TemporaryDirectory(dir=out.parent) as folder:
+        draft = Path(folder) / out.name
+        with draft.open("wb") as file:
+            _WRITERS[out.suffix.lower()](columns, rows, file)
+        draft.replace(out)

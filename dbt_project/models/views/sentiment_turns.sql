@@ -41,6 +41,14 @@ select
     end as turn,
     rated_count >= 30
     and baseline_rated_count >= 10
-    and negative_count::numeric / rated_count - negatives / nullif(baseline_rated_count, 0) >= 0.15
-        as is_negative_surge
+    -- 15 points, and 2.6 standard errors: a few dozen comments often move 15 points by chance.
+    and rise >= 0.15
+    and rise >= 2.6 * sqrt(
+        pooled * (1 - pooled) * (1.0 / rated_count + marts.ratio(1, baseline_rated_count))
+    ) as is_negative_surge
 from compared
+cross join lateral (
+    select
+        negative_count::numeric / rated_count - negatives / nullif(baseline_rated_count, 0) as rise,
+        marts.ratio(negative_count + negatives, rated_count + baseline_rated_count) as pooled
+) as shares

@@ -23,4 +23,4 @@ models:
       - name: turn
         description: up or down where the two 95% intervals do not meet, else NULL.
       - name: is_negative_surge
-        description: The negative share of 30 comments or more is 15 points above a baseline of 10 or more.
+        description: The negative share of 30 comments or more is 15 points, and 2.6 standard errors, above a baseline of 10 or more.
