@@ -6,6 +6,7 @@ import typer
 
 from reelpulse.commands import (
     batches,
+    danmaku,
     demo,
     importing,
     labelling,
@@ -40,6 +41,7 @@ app.command()(querying.sql)
 app.command()(querying.report)
 app.add_typer(batches.app, name="batches")
 app.add_typer(sentiment.app, name="sentiment")
+app.add_typer(danmaku.app, name="danmaku")
 app.add_typer(labelling.app, name="label")
 
 

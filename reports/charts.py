@@ -27,6 +27,16 @@ class Series:
 
 
 @dataclass(frozen=True)
+class Band:
+    """Marks a stretch of the bottom axis, whose ends are counted in bars and may be fractions."""
+
+    name: str
+    start: float
+    end: float
+    note: str
+
+
+@dataclass(frozen=True)
 class Frame:
     """Places labels along the bottom, and values between round ticks up the side."""
 
@@ -41,7 +51,7 @@ class Frame:
     def label_step(self) -> int:
         return max(math.ceil(len(self.labels) / _MOST_LABELS), 1)
 
-    def x(self, position: int) -> float:
+    def x(self, position: float) -> float:
         return round(LEFT + (position + 0.5) * self.slot_width, 1)
 
     def y(self, value: float) -> float:
@@ -54,12 +64,14 @@ def line_chart(title: str, labels: Sequence[str], series: Sequence[Series]) -> M
     return _draw("lines", title, Frame(labels, round_ticks(values)), series)
 
 
-def stacked_bar_chart(title: str, labels: Sequence[str], series: Sequence[Series]) -> Markup:
+def stacked_bar_chart(
+    title: str, labels: Sequence[str], series: Sequence[Series], bands: Sequence[Band] = ()
+) -> Markup:
     columns = zip(*(layer.values for layer in series), strict=True)
     edges = [list(accumulate((value or 0 for value in column), initial=0.0)) for column in columns]
     frame = Frame(labels, round_ticks([column[-1] for column in edges]))
     bar_width = round(min(frame.slot_width * 0.8, _WIDEST_BAR), 1)
-    return _draw("bars", title, frame, series, edges=edges, bar_width=bar_width)
+    return _draw("bars", title, frame, series, edges=edges, bar_width=bar_width, bands=bands)
 
 
 def round_ticks(values: Sequence[float]) -> list[float]:

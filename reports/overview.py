@@ -17,6 +17,8 @@ class Overview:
     sentiment: list[Any]
     turns: list[Any]
     voices: list[Any]
+    timelines: list[Any]
+    highlights: list[Any]
 
 
 def read_overview(settings: Settings) -> Overview:

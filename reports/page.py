@@ -1,7 +1,9 @@
 """The report: one HTML file that loads nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 from markupsafe import Markup
@@ -10,6 +12,7 @@ from reports.charts import PALETTE, SENTIMENT_COLOURS, Series, line_chart, stack
 from reports.findings import findings
 from reports.overview import Overview
 from reports.rendering import render
+from reports.timeline import timeline_chart
 
 _MOST_VIDEOS = 50
 
@@ -25,6 +28,7 @@ def write_report(overview: Overview, path: Path, notice: str | None = None) -> N
         view_gain=sum(gains) if gains else None,
         findings=findings(overview),
         charts=[chart for chart in (_views_chart(overview), _sentiment_chart(overview)) if chart],
+        timelines=list(_timeline_charts(overview)),
         voices=overview.voices,
     )
     path.write_text(page, encoding="utf-8")
@@ -51,6 +55,14 @@ def _sentiment_chart(overview: Overview) -> Markup | None:
         for name, colour in SENTIMENT_COLOURS.items()
     ]
     return stacked_bar_chart("Comments by day posted", _labels(days), series) if days else None
+
+
+def _timeline_charts(overview: Overview) -> Iterator[Markup]:
+    part_of = attrgetter("platform", "video_id", "part")
+    for part, rows in groupby(overview.timelines, part_of):
+        seconds = list(rows)
+        highlights = [row for row in overview.highlights if part_of(row) == part]
+        yield timeline_chart(f"Danmaku along {seconds[0].title}", seconds, highlights)
 
 
 def _every_day(days: Iterable[date]) -> list[date]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ml.danmaku.pools import Mask, Pools
+from storage.errors import ReelpulseError
 
 CLASSES = ("keep", "advert", "meaningless", "irrelevant")
 # The classes that each label allows. `noise` does not say which kind.
@@ -36,3 +37,11 @@ class Examples(NamedTuple):
 
     def labelled_only_at(self, rows: Mask) -> "Examples":
         return Examples(self.pools, self.allowed & rows[:, None])
+
+    def require_labels(self, least_good: int, least_noise: int) -> None:
+        good_count, noise_count = self.allowed[:, 0].sum(), self.is_noise.sum()
+        if good_count < least_good or noise_count < least_noise:
+            raise ReelpulseError(
+                f"This needs {least_good} danmaku labelled keep and {least_noise} as noise, "
+                f"and there are {good_count} and {noise_count}: fill in a label column for more."
+            )

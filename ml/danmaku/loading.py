@@ -49,11 +49,13 @@ def version_of(path: Path) -> str:
 
 def load_denoiser(path: Path = SHIPPED["linear"]) -> Denoiser:
     # A night with no danmaku asks only for the version, and need not wait for scipy.
+    from ml.danmaku.gcced.model import GccedModel
     from ml.danmaku.linear import LinearModel
 
     try:
         saved = load_arrays(path)
-        return Denoiser(LinearModel.from_arrays(saved), float(saved["threshold"]))
+        kind = GccedModel if "edges" in saved else LinearModel
+        return Denoiser(kind.from_arrays(saved), float(saved["threshold"]))
     except (BadZipFile, EOFError, KeyError, ValueError, zlib.error):
         raise ReelpulseError(
             f"The noise model {path} is damaged: delete it, or train it again."

@@ -1,4 +1,4 @@
-"""The nightly noise stage. A verdict depends on a danmaku's neighbours, so pools are judged whole."""
+"""The nightly noise stage. A verdict depends on the neighbours, so pools are judged whole."""
 
 from collections.abc import Iterator
 from contextlib import closing
