@@ -11,7 +11,7 @@ from crawlers.night import Night
 from crawlers.sites import site_named
 from crawlers.sites.contract import Reader, Site
 from crawlers.web.browser import Tabs
-from crawlers.web.fetcher import Fetcher, Scope
+from crawlers.web.fetcher import Fetcher, Scope, Screen
 from crawlers.web.hosts import Hosts
 from crawlers.web.responses import Response
 from crawlers.web.sessions import session_for
@@ -76,10 +76,14 @@ class Access:
         return str(httpx.URL(origin).join(path))
 
     async def get(
-        self, url: str, parameters: dict[str, Any], headers: dict[str, str] | None = None
+        self,
+        url: str,
+        parameters: dict[str, Any],
+        headers: dict[str, str] | None = None,
+        screen: Screen | None = None,
     ) -> Response:
         request = httpx.Request("GET", url, params=parameters, headers=headers)
-        return await self.equipment.fetcher.fetch(self.scope, request)
+        return await self.equipment.fetcher.fetch(self.scope, request, screen)
 
     async def require_permission(self, url: str) -> None:
         await self.equipment.fetcher.require_permission(self.scope, httpx.URL(url))

@@ -1,6 +1,5 @@
 """Reads a video's comments breadth-first: threads, then a page of each one's replies in turn."""
 
-import math
 from collections import deque
 from collections.abc import Callable
 from datetime import date, datetime
@@ -114,7 +113,9 @@ class CommentReading:
                 window.append(_Listed(cursor, owed, is_last))
                 owed_requests += sum(map(self._cost, owed))
                 is_full = len(window) >= self._reader.pages_in_reach
-                if is_last or is_full or not 0 < owed_requests < self._turn.left:
+                # The guess can be low, and a page whose replies stay unread is listed again.
+                can_wait = 0 < owed_requests < self._turn.left / 2
+                if is_last or is_full or not can_wait:
                     await self._expand([thread for page in window for thread in page.owed])
                     self._mark(stretch, window)
                     window, owed_requests = [], 0
@@ -200,7 +201,7 @@ class CommentReading:
 
     def _cost(self, thread: Thread) -> int:
         missing = thread.reply_count - len(self._held_replies(thread))
-        return max(1, math.ceil(missing / _REPLIES_A_REQUEST))
+        return 1 + max(0, missing) // _REPLIES_A_REQUEST
 
     def _is_settled(self, thread: Thread) -> bool:
         return self._memory.settled.get(thread.thread_id) == thread.reply_count

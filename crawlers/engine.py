@@ -20,6 +20,7 @@ from crawlers.turn import Turn, TurnOverError
 from crawlers.visit import Visit
 from crawlers.web.hosts import Hosts, SharedStorage
 from crawlers.web.tab import BrowserCrashError
+from storage.errors import ReelpulseError
 from storage.landing import LandingZone
 from storage.records import Outcome
 from storage.settings import Settings
@@ -28,7 +29,7 @@ log = logging.getLogger(__name__)
 
 UNREAD_SOURCES = "unread_sources"
 MOST_ATTEMPTS = 3
-# Enough to open a video and get somewhere. It doubles with each turn that a video needs.
+# Enough to open a video and get somewhere. It doubles whenever that proves untrue.
 SMALLEST_TURN = 10
 
 
@@ -97,7 +98,9 @@ class _Shard:
         if outcome is Outcome.BLOCKED:
             self._equipment.hosts.stop(access.scope.site)
         goes_on = isinstance(shortfall, TurnOverError) and task.lead.link and turn.allowance > 0
-        self._frontier.release(task, turn.spent, is_done=not goes_on)
+        self._frontier.release(
+            task, turn.spent, is_done=not goes_on, is_stalled=not turn.has_gained
+        )
         if goes_on:
             return
         log.info("%s: %s%s", task.lead.key, outcome, f" ({shortfall.detail})" if shortfall else "")
@@ -113,12 +116,12 @@ class _Shard:
         if task.lead.link:
             affordable = min(left, int(seconds * self._settings.requests_per_second))
             share = affordable // max(1, self._frontier.expected_count())
-            left = min(left, max(share, SMALLEST_TURN << task.turn))
+            left = min(left, max(share, SMALLEST_TURN << task.stalls))
         return Turn(self._equipment.fetcher, left, self._deadline)
 
     async def _list(self, task: Task, access: Access, turn: Turn) -> CutShortError | None:
         links: list[Link] = []
-        shortfall = _exhaustion(task)
+        shortfall = _obstacle(task, access)
         if shortfall is None:
             links, shortfall = await read_listing(access, turn)
         source = task.lead.source
@@ -153,10 +156,12 @@ class _Shard:
 
         # If the process dies, this stands, and the video does not look quiet.
         report(CutShortError(Outcome.CAPPED, "interrupted"), history.comment_count)
-        advertised_count, shortfall = None, _exhaustion(task)
+        advertised_count, shortfall = None, _obstacle(task, access)
         if shortfall is None:
             visit = Visit(access, link, memory, turn, self._recorder.land)
+            held = memory.comment_count + len(memory.danmaku_ids)
             shortfall = await visit.make(explore)
+            turn.has_gained = memory.comment_count + len(memory.danmaku_ids) > held
             advertised_count = visit.advertised_count
         report(shortfall, history.comment_count if advertised_count is None else advertised_count)
         history.outcome = shortfall.outcome if shortfall else Outcome.COMPLETE
@@ -180,9 +185,12 @@ class _Shard:
         return Memory(history, self._store)
 
 
-def _exhaustion(task: Task) -> CutShortError | None:
+def _obstacle(task: Task, access: Access) -> CutShortError | None:
+    """Why a task cannot even start. One such task must not fail the others."""
     if task.attempts > MOST_ATTEMPTS:
-        return CutShortError(
-            Outcome.CAPPED, f"the browser or the worker died {MOST_ATTEMPTS} times"
-        )
+        return CutShortError(Outcome.CAPPED, f"the browser or worker died {MOST_ATTEMPTS} times")
+    try:
+        access.reader()
+    except ReelpulseError as error:  # Its recipe has been spoilt or deleted.
+        return CutShortError(Outcome.UNPARSEABLE, str(error))
     return None

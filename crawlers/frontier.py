@@ -45,6 +45,8 @@ class Task(msgspec.Struct, kw_only=True):
     # How many turns it has had, and how often the current one has been started.
     turn: int
     attempts: int
+    # How many of its turns brought nothing new.
+    stalls: int
 
 
 class Frontier:
@@ -94,13 +96,12 @@ class Frontier:
             {"$set": {"is_explored": True, "leads": msgspec.to_builtins(leads)}},
         )
 
-    def release(self, task: Task, requests: int, *, is_done: bool) -> None:
+    def release(self, task: Task, requests: int, *, is_done: bool, is_stalled: bool) -> None:
         """End a turn. An unfinished task goes behind all those that have had fewer."""
         self._runs.update_one({"_id": self._night.run_id}, {"$inc": {"requests": requests}})
         freed = {"shard": None, "lease_until": 0, "attempts": 0, "turn": task.turn + 1}
-        self._tasks.update_one(
-            {"_id": task.task_id}, {"$set": {**freed, "is_done": is_done, "is_explored": True}}
-        )
+        ended = {"is_done": is_done, "is_explored": True, "stalls": task.stalls + is_stalled}
+        self._tasks.update_one({"_id": task.task_id}, {"$set": freed | ended})
 
     def open_count(self) -> int:
         self._descend()
@@ -177,6 +178,7 @@ class Frontier:
                         "rank": rank,
                         "turn": 0,
                         "attempts": 0,
+                        "stalls": 0,
                         "lease_until": 0,
                         "is_done": is_done,
                         "is_explored": is_done or level == last_level or not _explores(lead),

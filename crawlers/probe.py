@@ -22,7 +22,7 @@ from storage.watchlist import Source
 
 WORKS = "ok"
 _CURES = {
-    Outcome.ROBOTS_DISALLOWED: "with the site's or the rights holder's permission, use --authorised",
+    Outcome.ROBOTS_DISALLOWED: "if the site or rights holder permits it, use --authorised",
     Outcome.LOGIN_REQUIRED: "run `reelpulse login {site}`, and use --authorised",
     Outcome.BLOCKED: "wait a day, and lower requests_per_second",
     Outcome.UNPARSEABLE: "upgrade Reelpulse, or correct the site's recipe",

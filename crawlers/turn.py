@@ -19,6 +19,7 @@ class Turn:
     allowance: int
     # On the monotonic clock.
     deadline: float
+    has_gained: bool = False
 
     def __post_init__(self) -> None:
         self._first = self.fetcher.request_count

@@ -2,17 +2,15 @@
 
 import zlib
 from collections import defaultdict
-from typing import Any
 
 from crawlers.sample_site.model import SampleComment, SampleVideo
 from crawlers.sites.bilibili.segments import SEGMENT_SECONDS, encode_segment
+from crawlers.sites.values import Payload
 
 THREADS_A_PAGE = 20
 REPLIES_A_PAGE = 10
 PREVIEWS = 3
 NEWEST_MODE = 2
-
-Payload = dict[str, Any]
 
 
 def _age_order(comment: SampleComment) -> tuple[int, int]:

@@ -130,7 +130,7 @@ class _Handler(BaseHTTPRequestHandler):
             reply = self.server.site.handle(request)
         except (KeyError, ValueError):
             reply = Reply("Bad request", 400)
-        body = reply.body.encode() if isinstance(reply.body, str) else reply.body
+        body = reply.body.encode(errors="replace") if isinstance(reply.body, str) else reply.body
         self.send_response(reply.status)
         headers = {"Content-Type": reply.content_type, "Content-Length": len(body), **reply.headers}
         for name, value in headers.items():

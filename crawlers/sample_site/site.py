@@ -10,11 +10,12 @@ from importlib.resources import files
 from zoneinfo import ZoneInfo
 
 from crawlers.sample_site.model import DAY, SampleVideo
-from crawlers.sample_site.payloads import Payload, Snapshot
+from crawlers.sample_site.payloads import Snapshot
 from crawlers.sample_site.server import LoopbackSite, Reply, Request
 from crawlers.sample_site.story import RIVAL, STUDIO, story_videos
 from crawlers.sites.bilibili.ids import PLATFORM, video_key
 from crawlers.sites.bilibili.segments import SEGMENT_SECONDS
+from crawlers.sites.values import Payload
 from storage.watchlist import Source
 
 # The default pace is for other people's servers.

@@ -160,6 +160,41 @@ videos:
     danmaku:
       - {part: 2, at: 520, days: [-10, 0, 1, 2], count: 24, lines: [太厉害了, 眼睛会了手不会, 这也太细了, 强]}
 
+  # Two ordinary videos, against which the breakout stands out.
+  - aid: 113000000000104
+    by: studio
+    title: 电饭锅焖饭，一锅出
+    description: 米、腊肠、土豆一起下锅。
+    category: 美食制作
+    tags: [焖饭, 电饭锅, 一人食]
+    published_day: -1
+    part_seconds: [186]
+    views: [30000, 41000, 47000]
+    like_rate: 0.06
+    comments:
+      0: [懒人福音，锅巴特别香, 水要比平时少放一点吗？]
+      1: [做出来有点夹生，不太好吃]
+    chorus: {0: {warm: 5, plain: 2}, 1: {warm: 3, plain: 1}, 2: {warm: 2, plain: 1}}
+    chatter: 0
+    danmaku: []
+
+  - aid: 113000000000105
+    by: studio
+    title: 三分钟学会溏心蛋
+    description: 水开下锅，六分半，过冰水。
+    category: 美食制作
+    tags: [溏心蛋, 早餐, 教程]
+    published_day: -1
+    part_seconds: [174]
+    views: [26000, 35000, 39000]
+    like_rate: 0.055
+    comments:
+      0: [时间刚刚好，蛋黄太漂亮了]
+      2: [过冰水这招真管用，壳好剥多了]
+    chorus: {0: {warm: 5, plain: 3}, 1: {warm: 3, plain: 1, cold: 1}, 2: {warm: 2, plain: 1}}
+    chatter: 0
+    danmaku: []
+
   - aid: 113000000000201
     by: rival
     title: 凌晨四点的早市，二十块钱能吃到什么

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from crawlers.sites.contract import Site
 
 # Each is a package here whose `site` module has a `SITE`.
-BUILT_IN = ("bilibili",)
+BUILT_IN = ("bilibili", "acfun", "youtube", "peertube")
 LONGEST_ADDRESS = 2000
 
 _ADVICE = {
@@ -30,14 +30,25 @@ _ADVICE = {
 
 
 def site_names(settings: Settings) -> list[str]:
-    return [*BUILT_IN]
+    """Recipes come first: a host that a user has described is theirs to read."""
+    from crawlers.sites.recipes.files import recipe_paths
+
+    return list(dict.fromkeys([*recipe_paths(settings), *BUILT_IN]))
 
 
 def site_named(settings: Settings, name: str) -> Site:
+    from crawlers.sites.recipes.files import load_recipe, recipe_paths
+    from crawlers.sites.recipes.site import RecipeSite
+
+    if path := recipe_paths(settings).get(name):
+        return RecipeSite(name, load_recipe(path))
     if name in BUILT_IN:
         site: Site = import_module(f"{__name__}.{name}.site").SITE
         return site
-    raise ReelpulseError(f"There is no site {name!r}: choose {', '.join(site_names(settings))}.")
+    raise ReelpulseError(
+        f"There is no site {name!r}: choose {', '.join(site_names(settings))}, "
+        f"or write a recipe in {settings.home / 'recipes'}."
+    )
 
 
 def identify(

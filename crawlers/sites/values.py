@@ -1,9 +1,14 @@
 """Conversions that several sites' parsers need."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
 from storage.masking import storable
+
+Payload = dict[str, Any]
+# Turns a user's id into their keyed hash.
+AuthorKey = Callable[[object], str | None]
 
 
 def from_unix(seconds: float | None) -> datetime | None:

@@ -1,6 +1,7 @@
 """Sends every request of a crawl, the browser's too, under the same rules."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -62,6 +63,8 @@ class Fetcher:
         self._robots: dict[httpx.URL, Protego] = {}
         self._robots_lock = asyncio.Lock()
         self._crawl_delays: dict[bytes, float] = {}
+        # It would log every address in full, with whatever the page signed it with.
+        logging.getLogger("httpx").setLevel(logging.WARNING)
         self._client = httpx.AsyncClient(
             # Cookies are the browser's to keep.
             cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
@@ -171,7 +174,7 @@ class Fetcher:
 def _screen_status(response: Response) -> None:
     status, headers = response.status, response.headers
     if status == 412 or headers.get("cf-mitigated") == "challenge":
-        raise CutShortError(Outcome.BLOCKED, f"{response.address} answered HTTP {status}")
+        raise response.failure(Outcome.BLOCKED)
     if status == 429 or (status == 503 and "retry-after" in headers):
         raise TooFastError(_seconds_until(headers.get("retry-after", "")))
     if status >= 500:

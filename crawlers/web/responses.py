@@ -1,8 +1,8 @@
 """A fetched response, and what its status means for a crawl."""
 
 import json
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import httpx
 
@@ -45,13 +45,18 @@ class Response:
         # Unlike msgspec, this takes half a surrogate pair, which a cut emoji leaves.
         return json.loads(self.text, strict=False)
 
+    def with_json(self, payload: Any) -> Self:
+        return replace(self, body=json.dumps(payload).encode())
+
+    def failure(self, outcome: Outcome) -> CutShortError:
+        return CutShortError(outcome, f"{self.address} answered HTTP {self.status}")
+
     def require_content(
         self, *, if_missing: Outcome = Outcome.CAPPED, if_empty: Outcome = Outcome.BLOCKED
     ) -> None:
         """Raise unless this is a success with a body. An empty one is never "nothing to show"."""
         if self.status != 200:
             outcomes = _OUTCOMES | {404: if_missing, 410: if_missing}
-            outcome = outcomes.get(self.status, Outcome.CAPPED)
-            raise CutShortError(outcome, f"{self.address} answered HTTP {self.status}")
+            raise self.failure(outcomes.get(self.status, Outcome.CAPPED))
         if not self.body.strip():
             raise CutShortError(if_empty, f"{self.address} answered with an empty body")

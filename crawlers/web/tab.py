@@ -62,6 +62,9 @@ class Tab:
     def __init__(self, session: CDPSession, frame_id: str, fetcher: Fetcher, patience: float):
         self.is_sound = True
         self.pages_opened = 0
+        # The last of the page's own requests that failed, and where it last tried to navigate.
+        self.refusal: CutShortError | None = None
+        self.attempted_address: str | None = None
         self._session = session
         self._frame_id = frame_id
         self._fetcher = fetcher
@@ -74,7 +77,6 @@ class Tab:
         self._document: tuple[Call, Response] | None = None
         self._is_navigating = False
         self._is_shown = False
-        self._refusal: CutShortError | None = None
         self._crash: asyncio.Future[None] = asyncio.Future()
 
     @classmethod
@@ -101,7 +103,8 @@ class Tab:
         if self._document:
             await self._send("Fetch.failRequest", **_refused(self._document[0].request_id))
         self._scope, self._gestures = scope, gestures
-        self._document, self._refusal, self._waiting = None, None, []
+        self._document = self.refusal = self.attempted_address = None
+        self._waiting = []
         self.pages_opened += 1
         self._is_navigating = True
         self._navigation = self._start(self._tell("Page.navigate", url=url), self._errands)
@@ -138,9 +141,12 @@ class Tab:
         await self._show()
         return await self._wait_for(wanted, gesture, lambda: self.do(gesture, *arguments))
 
+    async def fetch(self, call: Call, screen: Screen | None = None) -> Response:
+        """Send a request of the page's. The page goes on waiting until it is answered."""
+        return await self._fetcher.fetch(self._scope, call.request, screen)
+
     async def relay(self, call: Call, screen: Screen | None = None) -> Response:
-        """Send a request of the page's, and let both the page and the caller have the response."""
-        response = await self._fetcher.fetch(self._scope, call.request, screen)
+        response = await self.fetch(call, screen)
         await self.answer(call, response)
         return response
 
@@ -159,18 +165,17 @@ class Tab:
             body=b64encode(response.body).decode(),
         )
 
-    async def settle(self) -> None:
-        """Wait until the page has no request under way."""
+    async def settle(self) -> bool:
+        """Wait for the requests that the page has under way, and say whether it had any."""
         await self._show()
-        give_up_at = time.monotonic() + 10 * self._patience
-        while self._relays and time.monotonic() < give_up_at:
-            await asyncio.wait(self._relays, timeout=self._patience)
+        if was_busy := bool(self._relays):
+            await asyncio.wait(self._relays)
         self._raise_if_stopped()
+        return was_busy
 
-    @property
-    def refusal(self) -> CutShortError | None:
-        """Why the last of the page's own requests for data that failed did so."""
-        return self._refusal
+    def forget_attempts(self) -> None:
+        self._raise_if_stopped()
+        self.refusal = self.attempted_address = None
 
     async def _show(self) -> None:
         if self._document:
@@ -194,7 +199,7 @@ class Tab:
             busy_at = now if self._relays else busy_at
             if now - busy_at > self._patience or now - started > 10 * self._patience:
                 detail = f"the page made no request when asked {purpose}"
-                raise self._refusal or CutShortError(Outcome.UNPARSEABLE, detail)
+                raise self.refusal or CutShortError(Outcome.UNPARSEABLE, detail)
             if nudge and now >= nudge_at:
                 await nudge()
                 nudge_at, interval = time.monotonic() + interval, min(2 * interval, 2)
@@ -209,8 +214,8 @@ class Tab:
     def _raise_if_stopped(self) -> None:
         if self._crash.done():
             raise BrowserCrashError
-        if self._refusal and self._refusal.outcome is Outcome.BLOCKED:
-            raise self._refusal
+        if self.refusal and self.refusal.outcome is Outcome.BLOCKED:
+            raise self.refusal
 
     def _on_crash(self, _page: object) -> None:
         self.is_sound = False
@@ -221,9 +226,13 @@ class Tab:
         kind, call = event["resourceType"], _call_of(event)
         if call is None:
             self._refuse(event["requestId"])
-        elif kind == "Document" and self._is_navigating and event["frameId"] == self._frame_id:
+        elif kind == "Document" and event["frameId"] == self._frame_id:
+            if self._is_navigating:
+                self._hold(call)
+            else:
+                self.attempted_address = str(call.request.url)
+                self._refuse(call.request_id)
             self._is_navigating = False
-            self._hold(call)
         elif not self._is_shown or kind not in _ASSETS | _CALLS:
             self._refuse(call.request_id)
         elif call.request.method != "OPTIONS" and self._gestures.awaited.search(
@@ -243,19 +252,25 @@ class Tab:
     async def _relay_unasked(self, call: Call, *, is_asset: bool) -> None:
         url = call.request.url
         try:
-            response = self._assets.get(url) or await self._fetcher.fetch(self._scope, call.request)
+            response = self._assets.get(url) or await self.fetch(call)
         except CutShortError as refusal:
-            is_blocked = self._refusal and self._refusal.outcome is Outcome.BLOCKED
-            if self._scope.holds(url) and not is_blocked:
-                self._refusal = refusal
+            self._note_failure(url, refusal)
             self._refuse(call.request_id)
             return
+        if response.status >= 400 and not is_asset:
+            self._note_failure(url, response.failure(Outcome.CAPPED))
         cached_bytes = sum(len(asset.body) for asset in self._assets.values())
         # JSONP is data in the guise of a script.
         is_static = is_asset and url.path.endswith((".js", ".mjs", ".css"))
         if is_static and response.status == 200 and cached_bytes < _MOST_ASSET_BYTES:
             self._assets[url] = response
         await self.answer(call, response)
+
+    def _note_failure(self, url: httpx.URL, failure: CutShortError) -> None:
+        is_blocked = self.refusal and self.refusal.outcome is Outcome.BLOCKED
+        # Other hosts' trackers and adverts are refused all the time, and are not missed.
+        if self._scope.holds(url) and not is_blocked:
+            self.refusal = failure
 
     def _start(
         self, work: Coroutine[Any, Any, Any], group: set[asyncio.Task[Any]]

@@ -1,18 +1,15 @@
 """Works the comment area of an open Bilibili video page."""
 
-import json
 import math
 from collections.abc import AsyncIterator, Set
-from dataclasses import replace
-from typing import Any
 
 from crawlers.access import Access
 from crawlers.coverage import CutShortError
 from crawlers.sites.bilibili.parsing import COMMENTS
-from crawlers.sites.bilibili.scrubbing import Payload, listed_rows, scrub_comment
+from crawlers.sites.bilibili.scrubbing import listed_rows, scrub_comment
 from crawlers.sites.bilibili.signals import data_of, screen
 from crawlers.sites.contract import Thread, ThreadPage
-from crawlers.sites.values import from_unix
+from crawlers.sites.values import Payload, from_unix
 from crawlers.web.responses import Response
 from crawlers.web.tab import Call, Tab
 from storage.landing import Page
@@ -69,35 +66,31 @@ class CommentArea:
         )
 
     async def replies(self, thread: Thread, known_ids: Set[str]) -> AsyncIterator[Page]:
-        """Replies are oldest first, so reading starts at the last page that has a known one."""
         place = self._positions[thread.thread_id], thread.thread_id
-        has_known: dict[int, bool] = {}
+        # For each page read, whether it held a known reply.
+        overlaps: dict[int, bool] = {}
+        number: int | None = 1
+        while number:
 
-        def is_wanted(call: Call) -> bool:
-            asked = call.request.url.params
-            return (
-                asked.get("root") == thread.thread_id and int(asked.get("pn", 1)) not in has_known
-            )
+            def is_wanted(call: Call, number: int = number) -> bool:
+                asked = call.request.url.params
+                return (asked.get("root"), asked.get("pn", "1")) == (thread.thread_id, str(number))
 
-        call = await self._tab.provoke(is_wanted, "openReplies", *place)
-        while True:
-            response = await self._tab.relay(call, screen)
+            gesture = "turnReplies" if overlaps else "openReplies"
+            call = await self._tab.provoke(is_wanted, gesture, *place, number)
+            response = await self._tab.fetch(call, screen)
             data = data_of(response, if_empty=Outcome.CAPPED)
             rows = [scrub_comment(row, self._access.author_key) for row in data["replies"] or ()]
-            number, size, count = (data["page"][name] for name in ("num", "size", "count"))
-            if number in has_known or not size or (count and not rows):
+            size, count = data["page"]["size"], data["page"]["count"]
+            if not size or (count and not rows):
                 raise CutShortError(Outcome.CAPPED, "the site withheld a page of replies")
-            has_known[number] = any(row["rpid"] in known_ids for row in rows)
+            overlaps[number] = any(row["rpid"] in known_ids for row in rows)
+            last_known, last = math.ceil(len(known_ids) / size), math.ceil(count / size)
+            current, number = number, _next_reply_page(overlaps, last_known, last)
+            if number and abs(number - current) > 1:
+                response = _ending_at(number, response)
+            await self._tab.answer(call, response)
             yield self._page(response, rows)
-            last = math.ceil(count / size)
-            first = max(1, min(math.ceil(len(known_ids) / size), last))
-            # Removals move the new replies to earlier pages.
-            while first > 1 and has_known.get(first) is False:
-                first -= 1
-            wanted = next((one for one in range(first, last + 1) if one not in has_known), None)
-            if wanted is None:
-                return
-            call = await self._tab.provoke(is_wanted, "turnReplies", *place, wanted, [*has_known])
 
     def _page(self, response: Response, rows: list[Payload]) -> Page:
         return self._access.page(COMMENTS, response.address, rows, **self._context)
@@ -137,9 +130,25 @@ def _wall(data: Payload, rows: list[Payload], *, is_first: bool) -> CutShortErro
     return None
 
 
+def _next_reply_page(overlaps: dict[int, bool], last_known: int, last: int) -> int | None:
+    """Replies are oldest first, so the new ones begin on the last page that has a known one."""
+    first = max(1, min(last_known, last))
+    # Removals move them to earlier pages.
+    while first > 1 and overlaps.get(first) is False:
+        first -= 1
+    return next((number for number in range(first, last + 1) if number not in overlaps), None)
+
+
+def _ending_at(number: int, response: Response) -> Response:
+    """The same replies, counted so that the pager offers a far page as its last."""
+    envelope = response.json()
+    envelope["data"]["page"]["count"] = number * envelope["data"]["page"]["size"]
+    return response.with_json(envelope)
+
+
 def _pointing_at(cursor: str | None, last: Response) -> Response:
     """An empty page that names a saved cursor, so that the page itself goes on from there."""
-    envelope: Any = last.json()
+    envelope = last.json()
     envelope["data"] |= {"replies": [], "top_replies": []}
     envelope["data"]["cursor"]["pagination_reply"] = {"next_offset": cursor}
-    return replace(last, body=json.dumps(envelope).encode())
+    return last.with_json(envelope)

@@ -41,14 +41,10 @@ const gestures = {
   openReplies: (position, id) =>
     click(() => find(">>> #view-more bili-text-button", repliesOf(position, id))),
 
-  // The pager offers only some numbers, so a far page takes several steps.
-  turnReplies: (position, id, wanted, alreadyRead) =>
-    click(() => {
-      const distance = (button) => Math.abs(button.textContent - wanted);
-      return findAll(">>> #pagination-body bili-text-button", repliesOf(position, id))
-        .filter(({ textContent }) => textContent > 0 && !alreadyRead.includes(Number(textContent)))
-        .sort((one, other) => distance(one) - distance(other))[0];
-    }),
+  turnReplies: (position, id, number) =>
+    click(() =>
+      labelled(findAll(">>> #pagination-body bili-text-button", repliesOf(position, id)), `${number}`),
+    ),
 
   seek: async (seconds) => {
     await soon(() => window.player?.seek ?? find("video"));

@@ -9,10 +9,11 @@ from crawlers.access import Access
 from crawlers.coverage import CutShortError
 from crawlers.sites.bilibili.comments import CommentArea
 from crawlers.sites.bilibili.parsing import DANMAKU, EPISODE, VIDEO
-from crawlers.sites.bilibili.scrubbing import Payload, scrub_danmaku, scrub_episode, scrub_video
+from crawlers.sites.bilibili.scrubbing import scrub_danmaku, scrub_episode, scrub_video
 from crawlers.sites.bilibili.segments import SEGMENT_SECONDS, decode_segment
 from crawlers.sites.bilibili.signals import data_of, page_state, require_no_challenge, screen
 from crawlers.sites.contract import Link, Reader, Thread, ThreadPage, VideoPages
+from crawlers.sites.values import Payload
 from crawlers.web.responses import Response
 from crawlers.web.tab import Call, Gestures
 from storage.landing import Page

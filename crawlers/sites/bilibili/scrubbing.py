@@ -1,13 +1,7 @@
 """Keeps what is wanted of Bilibili's payloads, and nothing that identifies a viewer."""
 
-from collections.abc import Callable
-from typing import Any
-
-from crawlers.sites.values import only
+from crawlers.sites.values import AuthorKey, Payload, only
 from storage.masking import mask_text
-
-AuthorKey = Callable[[object], str | None]
-Payload = dict[str, Any]
 
 
 def scrub_video(state: Payload) -> Payload:

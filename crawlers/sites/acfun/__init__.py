@@ -1,0 +1,1 @@
+"""AcFun, read through the browser."""

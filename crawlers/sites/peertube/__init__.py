@@ -1,0 +1,1 @@
+"""PeerTube, read through any instance's open API."""

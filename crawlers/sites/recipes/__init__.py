@@ -1,0 +1,1 @@
+"""Sites that a user describes in a YAML file of selectors."""

@@ -1,0 +1,1 @@
+"""YouTube and its Shorts, read through the official Data API."""
