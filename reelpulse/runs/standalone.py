@@ -3,16 +3,19 @@
 It first makes Airflow's database ready. Airflow's log stays in this process, away from the user.
 """
 
+import gc
 import json
 import os
 import sys
 
-from airflow.dag_processing.bundles.manager import DagBundlesManager
-from airflow.dag_processing.dagbag import BundleDagBag, sync_bag_to_db
-from airflow.utils import db
-
 
 def main() -> None:
+    # Airflow and dbt make millions of lasting objects, which the default scans over and over.
+    gc.set_threshold(200_000)
+    from airflow.dag_processing.bundles.manager import DagBundlesManager
+    from airflow.dag_processing.dagbag import BundleDagBag, sync_bag_to_db
+    from airflow.utils import db
+
     db.upgradedb()
     manager = DagBundlesManager()
     manager.sync_bundles_to_db()
