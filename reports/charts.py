@@ -1,9 +1,10 @@
 """Line and bar charts as inline SVG. They need no script or font, and take under a millisecond."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from datetime import date, timedelta
+from itertools import accumulate, groupby
 
 from markupsafe import Markup
 
@@ -14,7 +15,7 @@ SENTIMENT_COLOURS = {"positive": "#0d9488", "neutral": "#cbd5e1", "negative": "#
 
 WIDTH, HEIGHT = 520, 240
 LEFT, RIGHT, TOP, BOTTOM = 52, WIDTH - 8, 10, HEIGHT - 26
-_MOST_LABELS = 7
+_MOST_LABELS, _MOST_LONG_LABELS = 7, 4
 _WIDEST_BAR = 56
 
 
@@ -24,6 +25,18 @@ class Series:
     colour: str
     # One for each label. None is a gap, and is not drawn as zero.
     values: Sequence[float | None]
+    # Where each mark leads, if the marks lead anywhere.
+    links: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Band:
+    """A range for each label, drawn behind the lines."""
+
+    name: str
+    colour: str
+    lows: Sequence[float | None]
+    highs: Sequence[float | None]
 
 
 @dataclass(frozen=True)
@@ -49,7 +62,8 @@ class Frame:
 
     @property
     def label_step(self) -> int:
-        return max(math.ceil(len(self.labels) / _MOST_LABELS), 1)
+        most = _MOST_LABELS if max(map(len, self.labels), default=0) <= 6 else _MOST_LONG_LABELS
+        return max(math.ceil(len(self.labels) / most), 1)
 
     def x(self, position: float) -> float:
         return round(LEFT + (position + 0.5) * self.slot_width, 1)
@@ -59,9 +73,13 @@ class Frame:
         return round(BOTTOM - share * (BOTTOM - TOP), 1)
 
 
-def line_chart(title: str, labels: Sequence[str], series: Sequence[Series]) -> Markup:
-    values = [value for line in series for value in line.values if value is not None]
-    return _draw("lines", title, Frame(labels, round_ticks(values)), series)
+def line_chart(
+    title: str, labels: Sequence[str], series: Sequence[Series], band: Band | None = None
+) -> Markup:
+    columns = [*(line.values for line in series), *((band.lows, band.highs) if band else ())]
+    frame = Frame(labels, round_ticks([v for column in columns for v in column if v is not None]))
+    outlines = _outlines(frame, band) if band else []
+    return _draw("lines", title, frame, series, band=band, outlines=outlines)
 
 
 def stacked_bar_chart(
@@ -82,6 +100,36 @@ def round_ticks(values: Sequence[float]) -> list[float]:
     step = next(magnitude * size for size in (1, 2, 5, 10) if magnitude * size >= rough_step)
     first = math.floor(low / step)
     return [step * count for count in range(first, max(math.ceil(high / step), first + 1) + 1)]
+
+
+def every_day(days: Iterable[date]) -> list[date]:
+    """From the first day to the last, so that a missed night shows as a gap."""
+    if not (known := sorted(days)):
+        return []
+    return [known[0] + timedelta(days=count) for count in range((known[-1] - known[0]).days + 1)]
+
+
+def day_labels(days: Sequence[date]) -> list[str]:
+    """The year is left out where the days are too close to need it."""
+    is_long = bool(days) and days[-1] - days[0] > timedelta(days=300)
+    return [f"{day:%Y-%m-%d}" if is_long else f"{day:%m-%d}" for day in days]
+
+
+def _outlines(frame: Frame, band: Band) -> list[str]:
+    """The points of a polygon for each stretch of the band that has no gap."""
+    ranges = enumerate(zip(band.lows, band.highs, strict=True))
+    known = [
+        (position, frame.y(low), frame.y(high))
+        for position, (low, high) in ranges
+        if low is not None and high is not None
+    ]
+    outlines = []
+    for _, numbered in groupby(enumerate(known), key=lambda pair: pair[1][0] - pair[0]):
+        stretch = [edges for _, edges in numbered]
+        points = [(position, bottom) for position, bottom, _ in stretch]
+        points += [(position, top) for position, _, top in reversed(stretch)]
+        outlines.append(" ".join(f"{frame.x(position)},{y}" for position, y in points))
+    return outlines
 
 
 def _draw(kind: str, title: str, frame: Frame, series: Sequence[Series], **marks: object) -> Markup:

@@ -1,14 +1,21 @@
 """The report: one HTML file that loads nothing."""
 
-from collections.abc import Iterable, Iterator
-from datetime import date, timedelta
+from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 
 from markupsafe import Markup
 
-from reports.charts import PALETTE, SENTIMENT_COLOURS, Series, line_chart, stacked_bar_chart
+from reports.charts import (
+    PALETTE,
+    SENTIMENT_COLOURS,
+    Series,
+    day_labels,
+    every_day,
+    line_chart,
+    stacked_bar_chart,
+)
 from reports.findings import findings
 from reports.overview import Overview
 from reports.rendering import render
@@ -36,25 +43,27 @@ def write_report(overview: Overview, path: Path, notice: str | None = None) -> N
 
 def _views_chart(overview: Overview) -> Markup | None:
     views = {(row.platform, row.video_id, row.day): row.view_count for row in overview.views}
-    days = _every_day(row.day for row in overview.views)
+    days = every_day(row.day for row in overview.views)
     counted = (video for video in overview.videos if video.view_count is not None)
     series = [
         Series(video.title, colour, [views.get((video.platform, video.video_id, d)) for d in days])
         for colour, video in zip(PALETTE, counted, strict=False)
     ]
     return (
-        line_chart("Views of the fastest-growing videos", _labels(days), series) if series else None
+        line_chart("Views of the fastest-growing videos", day_labels(days), series)
+        if series
+        else None
     )
 
 
 def _sentiment_chart(overview: Overview) -> Markup | None:
     counts = {row.day: row for row in overview.sentiment}
-    days = _every_day(counts)
+    days = every_day(counts)
     series = [
         Series(name, colour, [getattr(counts.get(day), name, 0) for day in days])
         for name, colour in SENTIMENT_COLOURS.items()
     ]
-    return stacked_bar_chart("Comments by day posted", _labels(days), series) if days else None
+    return stacked_bar_chart("Comments by day posted", day_labels(days), series) if days else None
 
 
 def _timeline_charts(overview: Overview) -> Iterator[Markup]:
@@ -63,14 +72,3 @@ def _timeline_charts(overview: Overview) -> Iterator[Markup]:
         seconds = list(rows)
         highlights = [row for row in overview.highlights if part_of(row) == part]
         yield timeline_chart(f"Danmaku along {seconds[0].title}", seconds, highlights)
-
-
-def _every_day(days: Iterable[date]) -> list[date]:
-    """From the first day to the last, so that a missed night shows as a gap."""
-    if not (known := sorted(days)):
-        return []
-    return [known[0] + timedelta(days=count) for count in range((known[-1] - known[0]).days + 1)]
-
-
-def _labels(days: list[date]) -> list[str]:
-    return [f"{day:%m-%d}" for day in days]

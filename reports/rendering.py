@@ -20,7 +20,14 @@ def signed(share: float | None) -> str:
     return UNKNOWN if share is None else f"{share:+.2f}"
 
 
+def percent(share: float | None) -> str:
+    if share is None:
+        return UNKNOWN
+    return f"{share:.1%}" if 0 < share < 0.1 else f"{share:.0%}"
+
+
 def compact(number: float) -> str:
+    number = float(f"{number:.3g}")
     for size, suffix in ((10**9, "B"), (10**6, "M"), (10**3, "k")):
         if abs(number) >= size:
             return f"{number / size:g}{suffix}"
