@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
+from urllib.parse import quote, urlencode
 
 import psycopg2
 from psycopg2.extensions import connection, cursor, parse_dsn
@@ -46,6 +47,21 @@ def analyst_login(settings: Settings) -> Login:
     owner = owner_login(settings)
     password = read_vault(settings).analyst_password
     return {**owner, "user": f"{owner['dbname']}_analyst", "password": password}
+
+
+def portal_login(settings: Settings) -> Login:
+    """libpq parameters for the members' site, which reads `marts` and writes its own tables."""
+    owner = owner_login(settings)
+    password = read_vault(settings).portal_password
+    return {**owner, "user": f"{owner['dbname']}_portal", "password": password}
+
+
+def sqlalchemy_url(login: Login) -> str:
+    options = dict(login)
+    user, password, name = (quote(options.pop(key), "") for key in ("user", "password", "dbname"))
+    address = f"{options.pop('host')}:{options.pop('port')}"
+    query = f"?{urlencode(options)}" if options else ""
+    return f"postgresql+psycopg2://{user}:{password}@{address}/{name}{query}"
 
 
 def connect(login: Login) -> connection:

@@ -22,3 +22,10 @@ class PortalSettings(BaseModel):
     smtp_user: str | None = None
     smtp_password: SecretStr | None = None
     mail_from: str | None = Field(default=None, pattern=r"^[^\r\n]+@[^\r\n]+$")
+
+    @property
+    def sender(self) -> str:
+        if self.smtp_user and "@" in self.smtp_user:
+            return self.mail_from or f"Reelpulse <{self.smtp_user}>"
+        host = self.public_url.host if self.public_url else "localhost"
+        return self.mail_from or f"Reelpulse <reelpulse@{host}>"

@@ -5,7 +5,7 @@ from pathlib import Path
 from psycopg2.extensions import cursor, encrypt_password
 from psycopg2.sql import SQL, Identifier
 
-from storage.connections import analyst_login, transaction
+from storage.connections import Login, analyst_login, portal_login, transaction
 from storage.errors import ReelpulseError
 from storage.marts import shape_marts
 from storage.settings import Settings
@@ -13,13 +13,22 @@ from storage.settings import Settings
 MIGRATIONS = Path(__file__).with_name("migrations")
 OLDEST_POSTGRES = 16
 
+_READER_GRANTS = SQL("""
+    grant connect on database {database} to {role};
+    grant usage on schema marts to {role};
+    grant select on all tables in schema marts to {role};
+    alter default privileges in schema marts grant select on tables to {role};
+""")
 _ANALYST_GRANTS = SQL("""
-    grant connect on database {database} to {analyst};
-    grant usage on schema marts to {analyst};
-    grant select on all tables in schema marts to {analyst};
-    alter default privileges in schema marts grant select on tables to {analyst};
-    grant usage, create on schema sandbox to {analyst};
-    alter role {analyst} set search_path = sandbox, marts;
+    grant usage, create on schema sandbox to {role};
+    alter role {role} set search_path = sandbox, marts;
+""")
+_PORTAL_GRANTS = SQL("""
+    grant usage on schema app to {role};
+    grant select, insert, update, delete on {own_tables} to {role};
+    grant select, insert, update on app.corrections to {role};
+    -- Not is_authorised: only the operator can vouch for that.
+    grant select, insert (url, site, platform, kind, target_id, is_own) on app.watchlist to {role};
 """)
 
 
@@ -31,7 +40,16 @@ def migrate(settings: Settings) -> None:
         work.execute("select pg_advisory_xact_lock(hashtext('reelpulse migrations'))")
         _apply_migrations(work)
         if shape_marts(work, settings):
-            _admit_analyst(work, settings)
+            analyst = _admit_reader(work, settings, analyst_login(settings))
+            work.execute(_ANALYST_GRANTS.format(role=analyst))
+
+
+def admit_portal(settings: Settings, own_tables: list[str]) -> None:
+    """Give the members' site its role, once Django has made its tables in `app`."""
+    tables = SQL(", ").join(Identifier("app", name) for name in own_tables)
+    with transaction(settings) as work:
+        role = _admit_reader(work, settings, portal_login(settings))
+        work.execute(_PORTAL_GRANTS.format(role=role, own_tables=tables))
 
 
 def _apply_migrations(work: cursor) -> None:
@@ -52,14 +70,14 @@ def _apply_migrations(work: cursor) -> None:
             work.execute("insert into app.migrations (name) values (%s)", [name])
 
 
-def _admit_analyst(work: cursor, settings: Settings) -> None:
-    login = analyst_login(settings)
-    analyst = Identifier(login["user"])
+def _admit_reader(work: cursor, settings: Settings, login: Login) -> Identifier:
+    role = Identifier(login["user"])
     work.execute("select from pg_roles where rolname = %s", [login["user"]])
     if not work.rowcount:
-        work.execute(SQL("create role {} login").format(analyst))
+        work.execute(SQL("create role {} login").format(role))
     # Hashed here, so that the password is in no server log.
     verifier = encrypt_password(login["password"], login["user"], work.connection)
-    work.execute(SQL("alter role {} password %s").format(analyst), [verifier])
-    work.execute(SQL("alter role {} set timezone = %s").format(analyst), [settings.timezone.key])
-    work.execute(_ANALYST_GRANTS.format(database=Identifier(login["dbname"]), analyst=analyst))
+    work.execute(SQL("alter role {} password %s").format(role), [verifier])
+    work.execute(SQL("alter role {} set timezone = %s").format(role), [settings.timezone.key])
+    work.execute(_READER_GRANTS.format(database=Identifier(login["dbname"]), role=role))
+    return role

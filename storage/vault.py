@@ -26,6 +26,10 @@ class Vault(msgspec.Struct):
     mongo_password: str = msgspec.field(default_factory=_new_secret)
     airflow_password: str = msgspec.field(default_factory=_new_secret)
     airflow_signing_key: str = msgspec.field(default_factory=_new_secret)
+    portal_password: str = msgspec.field(default_factory=_new_secret)
+    portal_signing_key: str = msgspec.field(default_factory=_new_secret)
+    superset_password: str = msgspec.field(default_factory=_new_secret)
+    superset_signing_key: str = msgspec.field(default_factory=_new_secret)
     ports: dict[str, int] = {}
 
 
