@@ -30,7 +30,7 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Band:
+class Range:
     """A range for each label, drawn behind the lines."""
 
     name: str
@@ -74,7 +74,7 @@ class Frame:
 
 
 def line_chart(
-    title: str, labels: Sequence[str], series: Sequence[Series], band: Band | None = None
+    title: str, labels: Sequence[str], series: Sequence[Series], band: Range | None = None
 ) -> Markup:
     columns = [*(line.values for line in series), *((band.lows, band.highs) if band else ())]
     frame = Frame(labels, round_ticks([v for column in columns for v in column if v is not None]))
@@ -115,7 +115,7 @@ def day_labels(days: Sequence[date]) -> list[str]:
     return [f"{day:%Y-%m-%d}" if is_long else f"{day:%m-%d}" for day in days]
 
 
-def _outlines(frame: Frame, band: Band) -> list[str]:
+def _outlines(frame: Frame, band: Range) -> list[str]:
     """The points of a polygon for each stretch of the band that has no gap."""
     ranges = enumerate(zip(band.lows, band.highs, strict=True))
     known = [
