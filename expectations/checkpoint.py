@@ -23,6 +23,7 @@ def find_breaches(gate: Gate, profile: list[Any], docs_folder: Path) -> dict[Lim
     import pandas as pd
     from great_expectations.checkpoint import UpdateDataDocsAction
     from great_expectations.expectations import ExpectColumnValuesToBeBetween
+    from great_expectations.expectations.metadata_types import FailureSeverity
 
     limits = SUITES[gate]
     context = _context(docs_folder)
@@ -34,7 +35,7 @@ def find_breaches(gate: Gate, profile: list[Any], docs_folder: Path) -> dict[Lim
                 column=limit.measure,
                 min_value=limit.lowest,
                 max_value=limit.highest,
-                severity=limit.severity,
+                severity=FailureSeverity(limit.severity),
                 notes=f"When this fails, {limit.breach}.",
                 meta={"position": position},
             )

@@ -52,7 +52,7 @@ def build_staging() -> None:
     mark_for_rescoring(settings)
     mark_for_denoising(settings)
     with transaction(settings) as work:
-        has_work = ledger.claim_work(work, settings)
+        has_work = ledger.claim_work(work, settings, run_id())
     if not has_work:
         raise AirflowSkipException("Nothing is new.")
     build_models(settings, "--select=staging")
@@ -81,7 +81,7 @@ def marts_gate() -> None:
 
 
 def publish() -> int:
-    return publisher.publish(Settings())
+    return publisher.publish(Settings(), run_id())
 
 
 def verdict() -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from psycopg2.extensions import cursor
 from psycopg2.extras import execute_values
 
+from storage.errors import ReelpulseError
 from storage.landing import Batch
 from storage.marts import fingerprint
 from storage.settings import Settings
@@ -13,9 +14,15 @@ from storage.state import Fact, recall, remember
 
 def enter(work: cursor, batches: list[Batch]) -> list[int]:
     """Enter new batches and releases. Return the batches that were undone since the last run."""
-    sealed = [(batch.batch_id, batch.night) for batch in batches if batch.is_sealed]
+    work.execute("select batch_id, opened_at from raw.batches")
+    if not set(work) <= {(batch.batch_id, batch.opened_at) for batch in batches}:
+        raise ReelpulseError(
+            "The warehouse was filled from another landing zone: check mongo_url and postgres_url."
+        )
     execute_values(
-        work, "insert into raw.batches (batch_id, night) values %s on conflict do nothing", sealed
+        work,
+        "insert into raw.batches (batch_id, opened_at, night) values %s on conflict do nothing",
+        [(batch.batch_id, batch.opened_at, batch.night) for batch in batches if batch.is_sealed],
     )
     work.execute("""
         update raw.batches set status = 'landed'
@@ -81,8 +88,12 @@ def is_rebuild(work: cursor, settings: Settings) -> bool:
     return recall(work, Fact.BUILT_BY) != fingerprint(settings)
 
 
-def claim_work(work: cursor, settings: Settings) -> bool:
+def claim_work(work: cursor, settings: Settings, run_id: str) -> bool:
     """Fix what tonight will publish, and say whether there is anything."""
+    work.execute(
+        "delete from raw.claim; insert into raw.claim values (%s, %s)",
+        [run_id, fingerprint(settings)],
+    )
     work.execute("update raw.dirty set is_claimed = true")
     if rebuilds := is_rebuild(work, settings):
         work.execute("update raw.batches set status = 'landed' where status = 'published'")
@@ -97,7 +108,14 @@ def claim_work(work: cursor, settings: Settings) -> bool:
     return bool(work.fetchall()[0][0])
 
 
-def mark_published(work: cursor, settings: Settings) -> None:
+def mark_published(work: cursor, settings: Settings, run_id: str) -> None:
+    """Raise, and so undo the transaction, unless `build` holds this run's whole work."""
+    current = fingerprint(settings)
+    work.execute("delete from raw.claim where run_id = %s and fingerprint = %s", [run_id, current])
+    if not work.rowcount:
+        raise ReelpulseError(
+            "Postgres crashed or the set-up changed during the run. Nothing is lost: start another."
+        )
     work.execute("""
         delete from raw.dirty where is_claimed;
         update raw.batches
@@ -105,4 +123,4 @@ def mark_published(work: cursor, settings: Settings) -> None:
             first_published_at = coalesce(first_published_at, now())
         where status = 'landed'
     """)
-    remember(work, Fact.BUILT_BY, fingerprint(settings))
+    remember(work, Fact.BUILT_BY, current)

@@ -28,12 +28,12 @@ _INSERT = SQL("""
 """)
 
 
-def publish(settings: Settings) -> int:
+def publish(settings: Settings, run_id: str) -> int:
     """Readers see all of the night or none of it, and never wait. Count the rows changed."""
     with transaction(settings) as work:
         is_rebuild = ledger.is_rebuild(work, settings)
         changed_count = sum(_apply(work, mart, is_rebuild) for mart in declared_marts())
-        ledger.mark_published(work, settings)
+        ledger.mark_published(work, settings, run_id)
     return changed_count
 
 

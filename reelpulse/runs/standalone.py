@@ -14,6 +14,7 @@ def main() -> None:
     gc.set_threshold(200_000)
     from airflow.dag_processing.bundles.manager import DagBundlesManager
     from airflow.dag_processing.dagbag import BundleDagBag, sync_bag_to_db
+    from airflow.sdk import DAG
     from airflow.utils import db
 
     db.upgradedb()
@@ -24,8 +25,10 @@ def main() -> None:
     if dags.import_errors:
         sys.exit("\n".join(dags.import_errors.values()))
     sync_bag_to_db(dags, bundle.name, bundle.version)
+    nightly = dags.dags["nightly"]
+    assert isinstance(nightly, DAG)
     for line in sys.stdin:
-        dags.dags["nightly"].test(logical_date=None, run_conf=json.loads(line))
+        nightly.test(logical_date=None, run_conf=json.loads(line))
     sys.stdout.flush()
     os._exit(0)  # Unloading Airflow, dbt and the rest takes seconds, and saves nothing.
 

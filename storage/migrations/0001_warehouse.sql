@@ -38,6 +38,7 @@ create schema raw;
 
 create table raw.batches (
     batch_id integer primary key,
+    opened_at timestamptz not null,
     night date,
     status text not null default 'landed'
     check (status in ('landed', 'held', 'published', 'undone')),
@@ -205,6 +206,12 @@ create table raw.dirty (
     platform text not null,
     entity_id text,
     is_claimed boolean not null default false
+);
+
+-- The run whose work is in schema `build`. A crash of Postgres empties this along with that work.
+create unlogged table raw.claim (
+    run_id text not null,
+    fingerprint text not null
 );
 
 create table raw.state (
