@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from markupsafe import Markup
@@ -14,9 +14,18 @@ _MOST_BARS = 70
 _BAR_SECONDS = (1, 2, 3, 5, 10, 15, 20, 30, 60)
 _MOST_HIGHLIGHTS = 3
 _QUOTED_CHARACTERS = 24
+_ENGLISH = {name: name for name in _COLOURS} | {
+    "caption": "%(title)s, per %(seconds)s s",
+    "note": "%(span)s, %(lift)s× the usual rate: %(quotes)s",
+}
 
 
-def timeline_chart(title: str, seconds: Sequence[Any], highlights: Sequence[Any]) -> Markup:
+def timeline_chart(
+    title: str,
+    seconds: Sequence[Any],
+    highlights: Sequence[Any],
+    wording: Mapping[str, str] = _ENGLISH,
+) -> Markup:
     """Takes one part's rows of `fct_danmaku_timeline` and of `fct_danmaku_highlights`."""
     length = max((row.offset_seconds for row in seconds), default=0) + 1
     least = length / _MOST_BARS
@@ -32,20 +41,23 @@ def timeline_chart(title: str, seconds: Sequence[Any], highlights: Sequence[Any]
             noise=row.noise_count,
         )
     series = [
-        Series(name, colour, [bar[name] for bar in bars]) for name, colour in _COLOURS.items()
+        Series(wording[name], colour, [bar[name] for bar in bars])
+        for name, colour in _COLOURS.items()
     ]
     bands = [
-        Band(str(row.rank), row.start_seconds / width, row.end_seconds / width, _note(row))
+        Band(str(row.rank), row.start_seconds / width, row.end_seconds / width, _note(row, wording))
         for row in sorted(highlights, key=lambda row: row.rank)[:_MOST_HIGHLIGHTS]
     ]
     labels = [_clock(start) for start in range(0, length, width)]
-    return stacked_bar_chart(f"{title}, per {width} s", labels, series, bands)
+    return stacked_bar_chart(
+        wording["caption"] % {"title": title, "seconds": width}, labels, series, bands
+    )
 
 
-def _note(highlight: Any) -> str:
+def _note(highlight: Any, wording: Mapping[str, str]) -> str:
     quotes = " ".join(f"「{_shortened(text)}」" for text in highlight.typical_texts[:2])
     span = f"{_clock(highlight.start_seconds)}–{_clock(highlight.end_seconds)}"
-    return f"{span}, {highlight.lift:.1f}× the usual rate: {quotes}"
+    return wording["note"] % {"span": span, "lift": f"{highlight.lift:.1f}", "quotes": quotes}
 
 
 def _shortened(text: str) -> str:
