@@ -7,9 +7,11 @@ import typer
 from reelpulse.commands import (
     batches,
     danmaku,
+    dashboards,
     demo,
     importing,
     labelling,
+    members,
     querying,
     running,
     sentiment,
@@ -39,10 +41,12 @@ app.command()(running.run)
 app.command()(running.replay)
 app.command()(querying.sql)
 app.command()(querying.report)
+app.command()(dashboards.dashboards)
 app.add_typer(batches.app, name="batches")
 app.add_typer(sentiment.app, name="sentiment")
 app.add_typer(danmaku.app, name="danmaku")
 app.add_typer(labelling.app, name="label")
+app.add_typer(members.app, name="members")
 
 
 def main() -> None:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from pymongo.errors import PyMongoError
 
+from portal.addresses import site_url
 from reelpulse.runs.follow import failure_of
 from reelpulse.runs.history import latest_run
-from reelpulse.services import airflow, mongodb, postgres
+from reelpulse.services import airflow, mongodb, portal, postgres, superset
 from storage.connections import analyst_login, mongo_client, select
 from storage.errors import ReelpulseError
 from storage.settings import Settings
@@ -27,10 +28,13 @@ def findings(settings: Settings) -> Iterator[Finding]:
     yield (warehouse := _postgres(settings))
     yield _mongodb(settings)
     yield _airflow(settings)
+    yield _superset(settings)
+    yield _site(settings)
     if warehouse.state == "up":
         yield _last_run(settings)
         yield _held_batches(settings)
         yield _coverage(settings)
+        yield _mail(settings)
     free_bytes = shutil.disk_usage(settings.folder()).free
     state = "low" if free_bytes < _LOW_DISK_BYTES else "ok"
     yield Finding("disk", state, f"{free_bytes / 10**9:.1f} GB free for {settings.home}")
@@ -64,6 +68,31 @@ def _airflow(settings: Settings) -> Finding:
     if all(daemon.is_running() for daemon in airflow.daemons(settings)):
         return Finding("airflow", "up", airflow.ui_url(settings))
     return Finding("airflow", "down", f"No night will run by itself. {_START_IT}")
+
+
+def _superset(settings: Settings) -> Finding:
+    if superset.daemon(settings).is_running():
+        return Finding("superset", "up", superset.url(settings))
+    return Finding("superset", "down", "Start it with `reelpulse dashboards`.")
+
+
+def _site(settings: Settings) -> Finding:
+    if portal.daemon(settings).is_running():
+        return Finding("site", "up", site_url(settings))
+    return Finding("site", "down", _START_IT)
+
+
+def _mail(settings: Settings) -> Finding:
+    # The site makes its tables when it first starts.
+    (outbox,) = select(settings, "select to_regclass('app.portal_mail') as name")
+    unsent = "select last_error from app.portal_mail where sent_at is null order by queued_at"
+    errors = [row.last_error for row in select(settings, unsent)] if outbox.name else []
+    waiting = f"{len(errors)} in `reelpulse members outbox`."
+    if not settings.smtp_host:
+        return Finding("mail", "outbox", f"No smtp_host is set, so mail is kept here: {waiting}")
+    if error := next(filter(None, reversed(errors)), None):
+        return Finding("mail", "failing", f"{error}: {waiting}")
+    return Finding("mail", "ok", waiting if errors else f"Through {settings.smtp_host}.")
 
 
 def _last_run(settings: Settings) -> Finding:

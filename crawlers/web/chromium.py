@@ -28,7 +28,7 @@ _CRAWLING_FLAGS = (
 
 async def launch(playwright: Playwright, settings: Settings, *, for_person: bool) -> Browser:
     """A window with its own network for a person, or else a headless browser with none."""
-    program = _find_program(playwright, settings)
+    program = find_program(playwright, settings)
 
     async def start(*, sandboxed: bool) -> Browser:
         return await playwright.chromium.launch(
@@ -55,7 +55,7 @@ async def launch(playwright: Playwright, settings: Settings, *, for_person: bool
         ) from None
 
 
-def _find_program(playwright: Playwright, settings: Settings) -> str:
+def find_program(playwright: Playwright, settings: Settings) -> str:
     if settings.browser:
         chosen = shutil.which(settings.browser.expanduser())
         if chosen is None:

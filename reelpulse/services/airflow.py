@@ -4,10 +4,9 @@ import json
 import os
 import sys
 from importlib import resources
-from urllib.parse import quote, urlencode
 
 from reelpulse.services.daemon import Daemon, is_listening
-from storage.connections import LOOPBACK, Login, owner_login
+from storage.connections import LOOPBACK, Login, owner_login, sqlalchemy_url
 from storage.settings import Settings
 from storage.vault import read_vault, write_private
 
@@ -41,7 +40,7 @@ def environment(settings: Settings) -> dict[str, str]:
         "core__execution_api_server_url": f"{master_url.rstrip('/')}/execution/",
         "core__simple_auth_manager_users": f"{ADMIN}:admin",
         "core__simple_auth_manager_passwords_file": folder / "passwords.json",
-        "database__sql_alchemy_conn": _database_url(database_login(settings)),
+        "database__sql_alchemy_conn": sqlalchemy_url(database_login(settings)),
         "api__base_url": ui_url(settings),
         "api__instance_name": "Reelpulse",
         "api__secret_key": vault.airflow_signing_key,
@@ -94,12 +93,3 @@ def start(settings: Settings) -> None:
     launch(dag_processor, "dag-processor")
     # The log server would listen on every interface.
     launch(scheduler, "scheduler", "--skip-serve-logs")
-
-
-def _database_url(login: Login) -> str:
-    options = dict(login)
-    user, password, name = (quote(options.pop(key), "") for key in ("user", "password", "dbname"))
-    address = f"{options.pop('host')}:{options.pop('port')}"
-    return f"postgresql+psycopg2://{user}:{password}@{address}/{name}?{urlencode(options)}".rstrip(
-        "?"
-    )

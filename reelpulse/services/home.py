@@ -5,7 +5,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from reelpulse.services import airflow, mongodb, postgres
+from reelpulse.services import airflow, mongodb, portal, postgres, superset
 from reelpulse.services.daemon import Daemon
 from storage.errors import ReelpulseError
 from storage.settings import Settings
@@ -33,7 +33,7 @@ def _tiers(settings: Settings) -> list[list[Daemon]]:
     """In stopping order: each tier needs those after it."""
     scheduler, dag_processor, api_server = airflow.daemons(settings)
     return [
-        [scheduler, dag_processor],
+        [scheduler, dag_processor, superset.daemon(settings), portal.daemon(settings)],
         [api_server],
         [postgres.daemon(settings), mongodb.daemon(settings)],
     ]

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import sync_playwright
 
-from crawlers.web.chromium import _find_program
+from crawlers.web.chromium import find_program
 from reports.charts import round_ticks
 from reports.findings import findings
 from reports.overview import read_overview
@@ -55,7 +55,7 @@ def test_the_report_states_the_findings_offline_and_keeps_text_as_text(overview,
 
     write_report(overview, path := tmp_path / "report.html")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=_find_program(playwright, stores))
+        browser = playwright.chromium.launch(executable_path=find_program(playwright, stores))
         page, requested = browser.new_page(), []
         page.on("request", lambda request: requested.append(request.url))
         page.goto(path.as_uri())

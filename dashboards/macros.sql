@@ -1,0 +1,25 @@
+{#- Superset's Jinja macros, put before each dataset's SQL. -#}
+
+{#- The days of the date filter. With none chosen, the newest four weeks of that mart. -#}
+{%- macro in_period(column, mart) -%}
+    {%- set period = get_time_filter(strftime="%Y-%m-%d %H:%M:%S") -%}
+    {%- if period.from_expr or period.to_expr -%}
+        {{ column }} >= timestamp '{{ period.from_expr or "-infinity" }}'
+        and {{ column }} < timestamp '{{ period.to_expr or "infinity" }}'
+    {%- else -%}
+        {{ column }} > (select max({{ column }}) - 28 from {{ mart }})
+    {%- endif -%}
+{%- endmacro -%}
+
+{#- Keeps the rows whose array holds any value chosen in that filter. -#}
+{%- macro holding(array_column, filter) -%}
+    {%- set chosen = filter_values(filter, remove_filter=True) -%}
+    {%- if chosen -%}
+        and {{ array_column }} && array[
+            {%- for value in chosen -%}
+                {%- set literal = [value | string] | where_in -%}
+                {{ literal }}, lower{{ literal }}{{ ", " if not loop.last }}
+            {%- endfor -%}
+        ]
+    {%- endif -%}
+{%- endmacro -%}
