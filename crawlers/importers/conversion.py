@@ -82,6 +82,8 @@ def _threads(reader: FieldReader, block: Block, columns: Columns) -> Columns:
             root or (own.partition(".")[0] if own and platform == "youtube" else None)
             for own, root, platform in zip(ids, roots, columns["platform"], strict=True)
         ]
+    if not any(parents) and not any(roots):
+        return {}
     roots = [None if root == own else root for own, root in zip(ids, roots, strict=True)]
     parents = [
         (parent != own and parent) or root

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
+from psycopg2.extensions import cursor
 
 from crawlers.importers.blocks import Chunk
 from storage.connections import select, transaction
@@ -47,10 +48,11 @@ def marks_of(chunk: Chunk) -> Marks:
     marks["key"] = list(map(hash, zip(kinds, chunk.columns["platform"], ids, days, strict=True)))
     marks["video"] = list(map(hash, chunk.columns["video_id"]))
     marks["sheet"], marks["is_counted"] = hash(chunk.sheet), chunk.is_counted
-    marks["text"] = [
-        hash(text) if len(own_id) <= ROW_NUMBER_LENGTH else 0
-        for own_id, text in zip(ids, chunk.column("text"), strict=True)
-    ]
+    if min(map(len, ids)) <= ROW_NUMBER_LENGTH:
+        marks["text"] = [
+            hash(text) if len(own_id) <= ROW_NUMBER_LENGTH else 0
+            for own_id, text in zip(ids, chunk.column("text"), strict=True)
+        ]
     for name in ("like_count", "reply_count", "observed_at"):
         marks[name] = np.array(chunk.columns.get(name), np.float64)
     return marks
@@ -110,7 +112,8 @@ class History:
         return marks
 
     def _loaded(self, chunks: Iterable[Chunk]) -> Iterator[Marks]:
-        with transaction(self._settings) as work:
+        with transaction(self._settings) as named:
+            work = cursor(named.connection)  # Plain tuples are faster.
             for chunk in chunks:
                 id_field = ID_FIELDS[chunk.kind]
                 work.execute(

@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from functools import lru_cache
 from pathlib import Path
 
 from crawlers.importers.fields import FileContext
@@ -19,8 +18,6 @@ from storage.errors import ReelpulseError
 from storage.landing import LandingZone, Page
 from storage.masking import Pseudonyms, storable
 from storage.settings import Settings
-
-_REMEMBERED_AUTHORS = 100_000
 
 Progress = Callable[[Summary], None]
 
@@ -38,7 +35,7 @@ class Importer:
         self._settings = settings
         self._zone = zone
         self._history = History(settings, zone) if zone else None
-        self._author_key = lru_cache(_REMEMBERED_AUTHORS)(Pseudonyms(settings).author_key)
+        self._author_key = Pseudonyms(settings).author_key
 
     def run(self, path: Path, options: ImportOptions, progress: Progress | None = None) -> Summary:
         """Import a file whole, or raise and leave nothing of it."""

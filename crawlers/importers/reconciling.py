@@ -24,8 +24,10 @@ def _first_positions(keys: NDArray[np.int64], among: NDArray[np.int64]) -> NDArr
     """Where each key first occurs among the others, or -1."""
     if not len(among):
         return np.full(len(keys), -1)
-    order = np.argsort(among, kind="stable")
-    nearest = order.take(among[order].searchsorted(keys), mode="clip")
+    distinct, firsts = np.unique(among, return_index=True)
+    order = np.argsort(keys)  # Searching in order is several times faster.
+    nearest = np.empty_like(order)
+    nearest[order] = firsts.take(distinct.searchsorted(keys[order]), mode="clip")
     return np.where(among[nearest] == keys, nearest, -1)
 
 
@@ -50,8 +52,8 @@ class Comparison:
         known = _first_positions(own["key"], earlier["key"][latest_first])
         firsts = _first_positions(own["key"], own["key"])
         is_known = known >= 0
-        former = earlier[latest_first[known]] if len(earlier) else own.copy()
-        former[~is_known] = own[firsts[~is_known]]
+        former = own.take(firsts)
+        former[is_known] = earlier.take(latest_first[known[is_known]])
         return cls(own, former, is_known, is_known | (firsts != np.arange(len(own))))
 
     def differs(self, name: str) -> Flags:

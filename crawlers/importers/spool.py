@@ -26,7 +26,7 @@ class Spool:
         columns = {
             name: values
             for name, values in chunk.columns.items()
-            if values.count(None) < len(chunk)
+            if any(value is not None for value in values)
         }
         for name in columns.keys() & {"posted_at", "sent_at", "published_at"}:
             self.latest_event = max(self.latest_event, *filter(None, columns[name]))
