@@ -36,6 +36,8 @@ _PART = re.compile(r"BV1\w{9}(?:_p|/?\?p=)(\d{1,4})")
 _BRACKETED_YOUTUBE_ID = re.compile(r"\[([\w-]{11})\]", re.ASCII)
 _SUFFIXES = re.compile(r"(\.(gz|csv|tsv|txt|xlsx?|jsonl?|ndjson|xml|pb|so|info))+$", re.IGNORECASE)
 
+# Columns that only the marts have. An export of them holds keys, never aliases.
+_OWN_EXPORT_KEYS = {"modelversion", "workid", "viewgain"}
 # Sets of columns that only one site's exports have.
 _SIGNATURES = [
     ("douyin", {"awemeid"}),
@@ -85,7 +87,10 @@ class VideoKeys:
         self._platform = _platform_of_header(layout, options) or _platform_of_name(self._file_name)
         # A column such as `episode` has numbers too, and they are no aids.
         aid_names = f"{AID_NAMES} videoid 视频id".split()
-        self._digits_are_aids = bool(options.video) or layout.key("video_id") in aid_names
+        is_own_export = any(column.key in _OWN_EXPORT_KEYS for column in layout.columns)
+        self._digits_are_aids = bool(options.video) or (
+            layout.key("video_id") in aid_names and not is_own_export
+        )
         self._overridden: dict[str, str] = {}
         # The video that was made up from the file's name, if any row needed one.
         self.stand_in: VideoKey | None = None

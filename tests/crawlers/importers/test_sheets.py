@@ -168,6 +168,11 @@ def test_a_folder_named_after_its_video(read):
     assert read("text\n好\n", f"{BVID}/comments.csv")[0].video_id == BVID
 
 
+def test_an_export_of_the_marts_keeps_its_numeric_videos(read):
+    assert read("platform,video_id,text\nbilibili,170001,好\n")[0].video_id == BVID
+    assert read("platform,video_id,text,model_version\nbilibili,86,好,1\n")[0].video_id == "86"
+
+
 def test_a_flag_merges_no_videos(read):
     with pytest.raises(ReelpulseError, match="more than one video"):
         read("text,video_id\n好,a\n好,b\n", video="c")
