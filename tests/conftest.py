@@ -2,18 +2,16 @@
 
 import os
 import tempfile
-import uuid
 from pathlib import Path
 
 import pytest
 from hypothesis import settings as hypothesis_settings
 
 from reelpulse.services import mongodb, postgres
-from storage.connections import LOOPBACK, OWNER, create_database, owner_login
 from storage.landing import LandingZone
 from storage.schema import migrate
 from storage.settings import Settings
-from storage.vault import read_vault
+from tests.servers import mongo_url_on, postgres_url_on
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 
@@ -70,9 +68,7 @@ def postgres_server(tmp_path_factory):
 @pytest.fixture
 def mongo_url(mongo_server, monkeypatch):
     """Points the test's settings at an empty MongoDB database."""
-    vault = read_vault(mongo_server)
-    server = f"{OWNER}:{vault.mongo_password}@{LOOPBACK}:{vault.ports['mongodb']}"
-    url = f"mongodb://{server}/test_{uuid.uuid4().hex}?authSource=admin"
+    url = mongo_url_on(mongo_server)
     monkeypatch.setenv("REELPULSE_MONGO_URL", url)
     return url
 
@@ -80,9 +76,7 @@ def mongo_url(mongo_server, monkeypatch):
 @pytest.fixture
 def postgres_url(postgres_server, monkeypatch):
     """Points the test's settings at an empty Postgres database."""
-    login, name = owner_login(postgres_server), f"test_{uuid.uuid4().hex}"
-    create_database(login, name)
-    url = "postgresql://{user}:{password}@{host}:{port}/".format(**login) + name
+    url = postgres_url_on(postgres_server)
     monkeypatch.setenv("REELPULSE_POSTGRES_URL", url)
     return url
 
