@@ -1,5 +1,6 @@
 """The `reelpulse` command."""
 
+import io
 import sys
 
 import typer
@@ -50,6 +51,8 @@ app.add_typer(members.app, name="members")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Under cron, the locale may be ASCII.
     try:
         app()
     except Exception as error:
