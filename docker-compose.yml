@@ -15,8 +15,15 @@ x-reelpulse: &reelpulse
     REELPULSE_BROKER_URL: redis://:${VALKEY_PASSWORD:?}@valkey:6379/0
     REELPULSE_MASTER_URL: http://master:8080
     REELPULSE_LISTEN_HOST: 0.0.0.0
-    REELPULSE_PORTS: '{"airflow-ui": 8080}'
+    REELPULSE_PORTS: '{"airflow-ui": 8080, "site": 8000}'
     REELPULSE_CRAWL_SHARDS: ${WORKERS:-2}
+    REELPULSE_PUBLIC_URL: ${PUBLIC_URL:-}
+    REELPULSE_SMTP_HOST: ${SMTP_HOST:-}
+    REELPULSE_SMTP_PORT: ${SMTP_PORT:-}
+    REELPULSE_SMTP_SECURITY: ${SMTP_SECURITY:-}
+    REELPULSE_SMTP_USER: ${SMTP_USER:-}
+    REELPULSE_SMTP_PASSWORD: ${SMTP_PASSWORD:-}
+    REELPULSE_MAIL_FROM: ${MAIL_FROM:-}
 
 x-health: &health
   interval: 10s
@@ -27,6 +34,7 @@ services:
   master:
     <<: *reelpulse
     ports:
+      - 127.0.0.1:8000:8000
       - 127.0.0.1:8080:8080
     stop_grace_period: 2m
     depends_on:

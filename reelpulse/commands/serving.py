@@ -12,19 +12,23 @@ def up(
         bool, typer.Option("--foreground", help="Stay until stopped, as under systemd or Docker.")
     ] = False,
 ) -> None:
-    """Start the stores and Airflow, on loopback. The night then runs by its schedule."""
+    """Start the stores, Airflow and the members' site, on loopback. Nights then run by schedule."""
+    from portal.addresses import site_url
     from reelpulse.runs.launch import start_scheduler
-    from reelpulse.services import airflow
+    from reelpulse.services import airflow, portal
     from reelpulse.services.home import running_daemons, supervise
     from reelpulse.services.stores import open_home
     from storage.vault import VAULT_FILE
 
-    with stderr.status("Starting the stores and Airflow"):
+    with stderr.status("Starting the stores, Airflow and the site"):
         settings = open_home()
         start_scheduler(settings)
+        portal.start(settings)
     stderr.print(f"The night runs at `{settings.schedule}`, {settings.timezone.key}.")
     stderr.print(f"Airflow: {airflow.ui_url(settings)}, as {airflow.ADMIN}.")
     stderr.print(f"Its password is airflow_password in {settings.home / VAULT_FILE}.")
+    stderr.print(f"The members' site: {site_url(settings)}")
+    stderr.print("`reelpulse members add-admin ADDRESS` makes its administrator.")
     if foreground:
         try:
             supervise(running_daemons(settings))

@@ -1,0 +1,22 @@
+"""Starts Django for the home that the environment names."""
+
+import os
+
+import django
+from django.apps import apps
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connections
+from filelock import FileLock
+
+from storage.schema import admit_portal
+
+
+def start_django() -> None:
+    """Make the models importable, and bring their tables and the site's role up to date."""
+    os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
+    django.setup()
+    with FileLock(settings.REELPULSE.folder("run") / "site.lock"):
+        call_command("migrate", database="owner", verbosity=0, skip_checks=True)
+        admit_portal(settings.REELPULSE, [model._meta.db_table for model in apps.get_models()])
+    connections.close_all()

@@ -1,0 +1,1 @@
+"""Mail is written into the outbox table, and sent from there."""

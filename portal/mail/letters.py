@@ -1,0 +1,27 @@
+"""What a mail says, apart from how it looks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from portal.marts import Row
+from portal.overview import Overview
+
+
+@dataclass(frozen=True)
+class Item:
+    label: str
+    title: str
+    text: str
+    # A path on the site.
+    link: str = ""
+    quotes: Sequence[Row] = ()
+
+
+@dataclass(frozen=True)
+class Letter:
+    subject: str
+    paragraphs: Sequence[str] = ()
+    items: Sequence[Item] = ()
+    overview: Overview | None = None
+    # Its label, and a path on the site.
+    button: tuple[str, str] | None = None

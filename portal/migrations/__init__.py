@@ -1,0 +1,1 @@
+"""The site's own tables, in schema `app`."""

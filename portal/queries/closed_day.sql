@@ -1,0 +1,18 @@
+-- The last day that is wholly in. A crawled video's is the one that a run after midnight closed.
+select max(coalesce(crawled.day, greatest(counted.day, commented.day))) as day
+from {mine}
+cross join lateral (
+    select max(snapshot_date) filter (where crawled_at::date > snapshot_date) as day, count(*)
+    from marts.fct_crawl_coverage
+    where (platform, video_id) = (mine.platform, mine.video_id)
+) as crawled
+cross join lateral (
+    select max(snapshot_date) as day from marts.fct_video_daily
+    where (platform, video_id) = (mine.platform, mine.video_id)
+        and snapshot_date < %(today)s and crawled.count = 0
+) as counted
+cross join lateral (
+    select max(comment_date) as day from marts.fct_video_sentiment_daily
+    where (platform, video_id) = (mine.platform, mine.video_id)
+        and comment_date < %(today)s and crawled.count = 0
+) as commented

@@ -1,0 +1,88 @@
+"""Registering, confirming an address, and asking for a new password."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.hashers import make_password
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from portal.access import approval_not_required, member_of
+from portal.forms import ForgottenPasswordForm, RegistrationForm
+from portal.mail import accounts as mail
+from portal.mail.operations import tell_of_applicant
+from portal.models import Member, Status
+from portal.views.notices import locked_out, notice
+
+# Of those that nobody confirms. More than this is a robot, using the site to send mail.
+_MOST_REGISTRATIONS = 20
+_REGISTRATION_WINDOW = timedelta(minutes=15)
+
+
+@login_not_required
+def register(request: HttpRequest) -> HttpResponse:
+    form = RegistrationForm(request.POST or None)
+    if not form.is_valid():
+        return render(request, "accounts/register.html", {"form": form})
+    since = timezone.now() - _REGISTRATION_WINDOW
+    recent = Member.objects.filter(status=Status.UNCONFIRMED, joined_at__gt=since)
+    if recent.count() >= _MOST_REGISTRATIONS:
+        return locked_out(request)
+    details = form.cleaned_data | {
+        "password": make_password(form.cleaned_data["password"]),
+        "language": translation.get_language(),
+    }
+    with transaction.atomic():
+        members = Member.objects.select_for_update()
+        member = members.get_or_create(details, email=details["email"])[0]
+        # The page is the same either way, so it tells nobody which addresses have an account.
+        if member.status == Status.UNCONFIRMED:
+            member.change(**details)
+            mail.ask_to_confirm(member)
+        else:
+            mail.offer_new_password(member)
+    return redirect("mail-sent")
+
+
+@login_not_required
+def forgotten_password(request: HttpRequest) -> HttpResponse:
+    form = ForgottenPasswordForm(request.POST or None)
+    if not form.is_valid():
+        return render(request, "accounts/forgotten.html", {"form": form})
+    for member in Member.objects.filter(email=form.cleaned_data["email"]):
+        mail.offer_new_password(member)
+    return redirect("mail-sent")
+
+
+@login_not_required
+def mail_sent(request: HttpRequest) -> HttpResponse:
+    if not settings.REELPULSE.smtp_host:
+        text = _("This site sends no mail yet. Tell the studio, which can let you in by hand.")
+        return notice(request, _("Ask the studio"), text)
+    return notice(request, _("Check your mail"), _("A link is on its way. Follow it to go on."))
+
+
+@login_not_required
+def confirm(request: HttpRequest, member_id: int, token: str) -> HttpResponse:
+    member = Member.objects.filter(pk=member_id).first()
+    if member is None or not mail.confirmation_tokens.check_token(member, token):
+        text = _("Register again to get a new one.")
+        return notice(request, _("This link has expired"), text, 404)
+    if member.status == Status.UNCONFIRMED:
+        # Mail scanners open links, so it takes a button.
+        if request.method != "POST":
+            return render(request, "accounts/confirm.html", {"address": member.email})
+        member.change(status=Status.PENDING)
+        tell_of_applicant(member)
+    return notice(request, *mail.standing_of(member))
+
+
+@approval_not_required
+def standing(request: HttpRequest) -> HttpResponse:
+    if (member := member_of(request)).is_approved:
+        return redirect("overview")
+    return notice(request, *mail.standing_of(member))
