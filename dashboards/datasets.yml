@@ -12,6 +12,7 @@ videos:
   metrics:
     Views: [sum(view_count), ",d"]
     Latest gain: [sum(view_gain), "+,d"]
+    Gain to sort by: ["coalesce(sum(view_gain), 0)", ",d"]
     Median views: ["percentile_cont(0.5) within group (order by view_count)", .3~s]
     Like rate: ["ratio(sum(like_count), sum(view_count) filter (where like_count >= 0))", .1%]
     Comments: [sum(collected_count), ",d"]
@@ -28,6 +29,7 @@ weeks:
     inner join video_names as names using (platform, video_id)
   metrics:
     Views gained: [sum(week_view_gain), ",d"]
+    Gain to sort by: ["coalesce(sum(week_view_gain), 0)", ",d"]
     Change: ["ratio(sum(week_view_gain) - sum(prior_view_gain), abs(sum(prior_view_gain)))", +.0%]
     Opinions: [sum(week_positive_count + week_negative_count), ",d"]
     Net sentiment: ["net_sentiment(sum(week_positive_count), sum(week_negative_count))", +.2f]
@@ -90,18 +92,14 @@ net_sentiment:
 
 aspects:
   sql: |
-    select video, creator, comment_date as day, aspect, classes.*
+    select video, creator, comment_date as day, days.*
     from fct_video_aspect_daily as days
     inner join video_names using (platform, video_id)
-    cross join lateral (
-        values
-            ('positive', positive_count),
-            ('neutral', days.comment_count - positive_count - negative_count),
-            ('negative', negative_count)
-    ) as classes (sentiment, comment_count)
     where {{ in_period('comment_date', 'fct_video_sentiment_daily') }}
   metrics:
-    Comments: [sum(comment_count), ",d"]
+    positive: [sum(positive_count), ",d"]
+    neutral: [sum(comment_count - positive_count - negative_count), ",d"]
+    negative: [sum(negative_count), ",d"]
 
 turns:
   sql: |
@@ -110,7 +108,8 @@ turns:
         baseline_net_sentiment as before, net_sentiment as after
     from sentiment_turns
     inner join video_names using (platform, video_id)
-    where turn is not null and {{ in_period('comment_date', 'fct_video_sentiment_daily') }}
+    where turn is not null and rated_count >= 30
+        and {{ in_period('comment_date', 'fct_video_sentiment_daily') }}
 
 terms:
   sql: select term as word, * from rising_terms
@@ -130,12 +129,23 @@ keywords:
 
 danmaku:
   sql: |
-    select video, creator, part, offset_seconds / 10 * 10 as second, classes.*
-    from fct_danmaku_timeline
-    inner join video_names using (platform, video_id)
+    select video, creator, second, mood, danmaku_count
+    from video_names as names
     cross join lateral (
-        values ('positive', positive_count), ('neutral', neutral_count), ('negative', negative_count)
-    ) as classes (mood, danmaku_count)
+        with timeline as (
+            select * from fct_danmaku_timeline
+            where (video_id, platform, part) = (names.video_id, names.platform, 1)
+                and offset_seconds < 4 * 3600
+        )
+        select offset_seconds / 10 * 10, classes.*
+        from timeline
+        cross join lateral (
+            values ('positive', positive_count), ('neutral', neutral_count), ('negative', negative_count)
+        ) as classes
+        union all
+        -- The axis shows only the steps that have a row.
+        select generate_series(0, max(offset_seconds), 10), 'neutral', 0 from timeline
+    ) as steps (second, mood, danmaku_count)
   metrics:
     Danmaku: [sum(danmaku_count), ",d"]
 
@@ -147,10 +157,11 @@ titles:
 
 unanswered:
   sql: |
-    select video, creator, comment_date as day, text as remark, like_count as likes
+    select video, creator, comment_date as day, text as remark, like_count as likes,
+        -like_count as fewest_likes
     from unanswered_comments
     inner join video_names using (platform, video_id)
-    where like_count > 0 and {{ in_period('comment_date', 'fct_video_sentiment_daily') }}
+    where {{ in_period('comment_date', 'fct_video_sentiment_daily') }}
 
 arguments:
   sql: |
@@ -175,7 +186,7 @@ comments:
     {%- set threads = filter_values('thread') %}
     select
         video, creator, comment_date as day, text as comment, sentiment, like_count as likes,
-        root_comment_id as thread,
+        -like_count as fewest_likes, root_comment_id as thread,
         coalesce((
             select left(parent.text, 30) from fct_comments as parent
             where parent.comment_id = written.parent_comment_id and parent.platform = written.platform

@@ -1,11 +1,14 @@
 {#- Superset's Jinja macros, put before each dataset's SQL. -#}
 
-{#- The days of the date filter. With none chosen, the newest four weeks of that mart. -#}
+{#- The days of the date filter. With none chosen: all of a chosen video, or else the newest
+    four weeks of that mart. -#}
 {%- macro in_period(column, mart) -%}
     {%- set period = get_time_filter(strftime="%Y-%m-%d %H:%M:%S") -%}
     {%- if period.from_expr or period.to_expr -%}
         {{ column }} >= timestamp '{{ period.from_expr or "-infinity" }}'
         and {{ column }} < timestamp '{{ period.to_expr or "infinity" }}'
+    {%- elif filter_values('video') -%}
+        true
     {%- else -%}
         {{ column }} > (select max({{ column }}) - 28 from {{ mart }})
     {%- endif -%}

@@ -17,6 +17,8 @@ metadata:
     negative: &bad "#e11d48"
     complete: *good
     blocked: *bad
+    unparseable: *bad
+    login_required: "#f59e0b"
     one day: &main "#2563eb"
     spans missed nights: &caution "#f59e0b"
     a counter fell: *bad
@@ -48,7 +50,7 @@ filters:
     controlValues: *any
   one_video:
     <<: *video
-    sortMetric: Comments
+    sortMetric: Gain to sort by
     requiredFirst: true
     controlValues:
       multiSelect: false
@@ -58,8 +60,13 @@ filters:
       sortAscending: false
   date:
     name: Date
-    description: With no range, the newest four weeks of data.
+    description: With no range, all of a chosen video, or else the newest four weeks of data.
     filterType: filter_time
+  aspect:
+    name: Aspect
+    filterType: filter_select
+    dataset: aspects
+    column: aspect
   word:
     name: Word
     description: Searches the comments. Pick a word, or type any other.
@@ -72,7 +79,7 @@ filters:
 # A chart names its kind, and adds its own params.
 kinds:
   tile:
-    params: {viz_type: big_number_total, header_font_size: 0.5, subtitle_font_size: 0.2}
+    params: {viz_type: big_number_total, header_font_size: 0.6, subtitle_font_size: 0.2}
   daily_bars:
     params: &daily
       viz_type: echarts_timeseries_bar
@@ -95,8 +102,7 @@ kinds:
       <<: *daily
       x_axis: aspect
       orientation: horizontal
-      metrics: [Comments]
-      groupby: [sentiment]
+      metrics: [negative, neutral, positive]
       sort_series_type: name
       sort_series_ascending: true
       x_axis_sort: sum
@@ -122,6 +128,6 @@ kinds:
       <<: *table
       query_mode: raw
       all_columns: [comment, sentiment, likes, day, video, in_reply_to]
-      order_by_cols: ['["likes", false]']
+      order_by_cols: ['["fewest_likes", true]']
   other:
     params: {}

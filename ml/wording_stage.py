@@ -1,13 +1,30 @@
 """The part of the nightly scoring stage that finds each comment's words, emotes and aspects."""
 
-from contextlib import closing
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 from ml.text.terms import Wording, WordingReader
 from storage.bulk import copy_rows
 from storage.connections import transaction
+from storage.errors import ReelpulseError
 from storage.settings import Settings
 
 _TEXTS_A_STEP = 20_000
+
+
+@contextmanager
+def reading_wording() -> Iterator[None]:
+    """Do it in another process while the block runs, since scoring often leaves a core idle."""
+    with subprocess.Popen([sys.executable, "-P", "-m", __name__]) as reader:
+        try:
+            yield
+        except BaseException:
+            reader.kill()
+            raise
+    if reader.returncode:
+        raise ReelpulseError("Finding the comments' words failed: see the score task's log.")
 
 
 def read_staged_wording(settings: Settings) -> None:
@@ -17,6 +34,10 @@ def read_staged_wording(settings: Settings) -> None:
         reader = WordingReader(work.fetchall())
         staged.execute("select text_hash, text from build.stg_texts where is_comment")
         while step := staged.fetchmany(_TEXTS_A_STEP):
-            rows = ((text_hash, *map("\t".join, reader.read(text))) for text_hash, text in step)
+            rows = ((text_hash, *reader.read(text)) for text_hash, text in step)
             copy_rows(work, "wordings", ("text_hash", *Wording._fields), rows)
         work.execute("analyze raw.wordings (text_hash)")
+
+
+if __name__ == "__main__":
+    read_staged_wording(Settings())

@@ -2,6 +2,8 @@
 
 import os
 from contextlib import chdir
+from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from storage import ledger
@@ -11,26 +13,61 @@ from storage.errors import ReelpulseError
 from storage.marts import DBT_PROJECT
 from storage.settings import Settings
 
+# Commands that people run keep their files apart from those of a night in progress.
+_BESIDE_THE_NIGHT = "dbt-commands"
+
 
 def build_models(settings: Settings, selection: str) -> None:
     """Build models and run their data tests. Unit tests check code, so nights leave them out."""
-    run_dbt(settings, "build", selection, "--exclude-resource-type=unit_test")
+    run_dbt(settings, "build", selection, "--exclude-resource-type=unit_test exposure")
 
 
-def run_dbt(settings: Settings, *arguments: str) -> Any:
-    """Run one dbt command and return its result. In this process, dbt is imported only once."""
+def run_dbt(settings: Settings, *arguments: str, folder_name: str = "dbt") -> Any:
+    """Run one dbt command and return its result."""
+    folder = settings.folder(folder_name)
+    outcome = _invoke(settings, folder, *arguments)
+    if not outcome.success:
+        raise _failure(outcome, folder)
+    return outcome.result
+
+
+def write_docs(settings: Settings) -> Path:
+    """dbt's documentation site, as one file."""
+    run_dbt(settings, "docs", "generate", "--static", "--quiet", folder_name=_BESIDE_THE_NIGHT)
+    return settings.folder(_BESIDE_THE_NIGHT) / "target" / "static_index.html"
+
+
+def source_freshness(settings: Settings) -> list[tuple[str, str, datetime | None]]:
+    """Each source that should grow every night, dbt's verdict on it, and its newest row's time."""
+    folder = settings.folder(_BESIDE_THE_NIGHT)
+    outcome = _invoke(settings, folder, "source", "freshness", "--log-level=none")
+    if outcome.exception or any(result.status == "runtime error" for result in outcome.result):
+        raise _failure(outcome, folder)
+    return sorted(
+        (
+            f"{result.node.source_name}.{result.node.name}",
+            result.status.value,
+            # dbt dates an empty table to the year 1.
+            result.max_loaded_at if result.max_loaded_at.year > 1 else None,
+        )
+        for result in outcome.result
+    )
+
+
+def _invoke(settings: Settings, folder: Path, *arguments: str) -> Any:
+    """In this process, dbt is imported only once."""
     os.environ.update(_environment(settings))
     from dbt.cli.main import dbtRunner
 
-    folder = settings.folder("dbt")
     places = [f"--{name}-dir={DBT_PROJECT}" for name in ("project", "profiles")]
     places += [f"--target-path={folder / 'target'}", f"--log-path={folder / 'logs'}"]
     with chdir(folder):  # dbt leaves the process in the project's folder.
-        outcome = dbtRunner().invoke([*arguments, *places])
-    if not outcome.success:
-        cause = " ".join(str(outcome.exception or _first_failure(outcome.result)).split())
-        raise ReelpulseError(f"dbt failed ({cause}): see {folder / 'logs' / 'dbt.log'}.")
-    return outcome.result
+        return dbtRunner().invoke([*arguments, *places])
+
+
+def _failure(outcome: Any, folder: Path) -> ReelpulseError:
+    cause = " ".join(str(outcome.exception or _first_failure(outcome.result)).split())
+    return ReelpulseError(f"dbt failed ({cause}): see {folder / 'logs' / 'dbt.log'}.")
 
 
 def _environment(settings: Settings) -> dict[str, str]:

@@ -61,11 +61,11 @@ def build_staging() -> None:
 def score() -> int:
     from ml.danmaku.stage import denoise_staged_danmaku
     from ml.stage import score_staged_texts
-    from ml.wording_stage import read_staged_wording
+    from ml.wording_stage import reading_wording
 
-    read_staged_wording(Settings())
-    denoise_staged_danmaku(Settings())
-    return score_staged_texts(Settings())
+    with reading_wording():
+        denoise_staged_danmaku(Settings())
+        return score_staged_texts(Settings())
 
 
 def score_gate() -> None:

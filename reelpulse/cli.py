@@ -18,6 +18,7 @@ from reelpulse.commands import (
     sentiment,
     serving,
     sources,
+    warehouse,
 )
 from reelpulse.output import stderr
 from storage.errors import ReelpulseError
@@ -44,6 +45,7 @@ app.command()(querying.sql)
 app.command()(querying.report)
 app.command()(dashboards.dashboards)
 app.add_typer(batches.app, name="batches")
+app.add_typer(warehouse.app, name="warehouse")
 app.add_typer(sentiment.app, name="sentiment")
 app.add_typer(danmaku.app, name="danmaku")
 app.add_typer(labelling.app, name="label")

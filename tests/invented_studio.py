@@ -2,6 +2,7 @@
 
 import itertools
 import random
+from collections import defaultdict
 from datetime import timedelta
 
 from storage.watchlist import Source, watch
@@ -22,7 +23,7 @@ _TITLES = {"studio": "在家做{}，一次成功", "lane": "开了三十年的{}
 _PRAISE = _listed("""
     画面太美了，每一帧都想收藏 配乐真好听，很治愈 剪辑很舒服，节奏刚刚好 故事讲得真好，很感动
     看饿了，太香了 教程很清楚，新手也学会了 刀工真厉害，佩服[打call]
-    镜头好漂亮，质量真高 家人都夸好吃，谢谢分享 宝藏频道，已三连👍 声音温柔，好喜欢
+    镜头好漂亮，质量真高 家人都夸好吃，谢谢分享 宝藏频道，已三连[赞] 声音温柔，好喜欢
     火候讲得真细，很实用 期待下一期，加油
 """)
 _REMARKS = _listed("""
@@ -74,7 +75,7 @@ def _video(rng, video_id, creator_id, title, born):
     reach, like_rate, views = rng.uniform(9_000, 22_000), rng.uniform(0.03, 0.1), 0
     for day in range(born, LAST_DAY + 1):
         age = day - born
-        surge = 1 + 3 * age if video_id == BREAKOUT else 1
+        surge = 1 + 2 * age if video_id == BREAKOUT else 1
         views += int(reach * surge * rng.uniform(0.9, 1.1) / (1 + age) ** 0.9)
         shares = {"like": like_rate, "favourite": 0.03, "coin": 0.02, "share": 0.005}
         others = {f"{name}_count": int(views * share) for name, share in shares.items()}
@@ -86,7 +87,8 @@ def _video(rng, video_id, creator_id, title, born):
 
 
 def _day_of_comments(rng, ids, video_id, day, age):
-    moods = rng.choices([_PRAISE, _REMARKS, _COMPLAINTS], [6, 3, 1], k=60 // (age + 1))
+    weights = [6, 3, random.Random(video_id).uniform(0.3, 3)]
+    moods = rng.choices([_PRAISE, _REMARKS, _COMPLAINTS], weights, k=60 // (age + 1))
     if video_id == SPONSORED and day >= LAST_DAY - 2:
         moods += [_BACKLASH] * (40 if day == LAST_DAY - 2 else 15)
     for lines in moods:
@@ -99,17 +101,22 @@ def _incidents(ids):
     seen = {"day": LAST_DAY, "video_id": BREAKOUT, "posted_at": at(LAST_DAY), "like_count": 2}
     for _ in range(12):
         yield comment(next(ids), _FLOOD, **seen)
-    yield comment("markup", "<b>粗体</b> it's 100%", **seen | {"like_count": 400})
+    yield comment("markup", "照着做<b>真的</b>很好吃", **seen | {"like_count": 400})
     yield comment(parent := "quarrel", "放糖就是邪教，难吃死了", **seen | {"like_count": 150})
     for text in _QUARREL:
         yield comment(reply := next(ids), text, parent=parent, **seen)
         parent = reply
-    yield video(platform="youtube", video_id="abroad", title="Candied lotus root")
-    yield counters(LAST_DAY, platform="youtube", video_id="abroad", view_count=5400)
+    abroad = {"platform": "youtube", "video_id": "abroad"}
+    yield video(title="Candied lotus root", creator_id="UC1", creator_name="灯笼厨房", **abroad)
+    yield counters(LAST_DAY, view_count=5400, **abroad)
 
 
 def publish(studio):
-    studio.land(*records(), night=at(LAST_DAY).date())
+    nights = defaultdict(list)
+    for record in records():
+        nights[record.observed_at.date()].append(record)
+    for night in sorted(nights):
+        studio.land(*nights[night], night=night)
     own = {"platform": "bilibili", "kind": "creator", "target_id": "studio", "is_own": True}
     watch(studio.settings, Source(url="u", site="s", **own))
     studio.owner_sql(

@@ -1,5 +1,5 @@
 title: Audience voice
-filters: [creator, video, date, word]
+filters: [creator, video, date, word, aspect]
 rows:
   - height: 42
     charts:
@@ -27,7 +27,7 @@ rows:
           timeseries_limit_metric: {expressionType: SQL, label: rise, sqlExpression: "max(coalesce(lift, week_count))"}
   - height: 40
     charts:
-      - title: Days when net sentiment turned
+      - title: Days of 30 comments or more when net sentiment turned
         width: 6
         kind: list
         dataset: turns
@@ -39,7 +39,7 @@ rows:
         width: 6
         kind: list
         dataset: unanswered
-        params: {all_columns: [remark, likes, video], order_by_cols: ['["likes", false]']}
+        params: {all_columns: [remark, likes, video], order_by_cols: ['["fewest_likes", true]']}
   - height: 36
     charts:
       - title: Threads that became arguments

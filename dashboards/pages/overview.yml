@@ -24,8 +24,8 @@ rows:
         params:
           groupby: [video, creator]
           metrics: [Latest gain, Views, Like rate, Comments, Net sentiment]
-          timeseries_limit_metric: {expressionType: SQL, label: gain, sqlExpression: "coalesce(sum(view_gain), 0)"}
-          column_config: {Latest gain: {showCellBars: true}, Net sentiment: {showCellBars: true, colorPositiveNegative: true}}
+          timeseries_limit_metric: Gain to sort by
+          column_config: {Latest gain: {showCellBars: true}}
       - title: Net sentiment against views
         width: 4
         kind: other
@@ -37,10 +37,10 @@ rows:
           x: Views
           "y": Net sentiment
           size: Comments
-          orderby: Comments
+          orderby: {expressionType: SQL, label: size, sqlExpression: sum(collected_count)}
           order_desc: true
           row_limit: 100
-          max_bubble_size: "25"
+          max_bubble_size: "10"
           opacity: 0.6
           show_legend: true
           xAxisFormat: SMART_NUMBER
@@ -51,7 +51,10 @@ rows:
         width: 5
         kind: totals
         dataset: weeks
-        params: {groupby: [creator], metrics: [Views gained, Change, Net sentiment, Week before]}
+        params:
+          groupby: [creator]
+          metrics: [Views gained, Change, Net sentiment, Week before]
+          timeseries_limit_metric: Gain to sort by
       - title: Rising tags, of all videos
         width: 3
         kind: totals

@@ -30,11 +30,7 @@ rows:
         width: 8
         kind: daily_bars
         dataset: danmaku
-        params:
-          x_axis: second
-          metrics: [Danmaku]
-          groupby: [mood]
-          adhoc_filters: [{expressionType: SQL, clause: WHERE, sqlExpression: part = 1}]
+        params: {x_axis: second, metrics: [Danmaku], groupby: [mood], sort_series_type: name, sort_series_ascending: true}
       - title: Its titles
         width: 4
         kind: list

@@ -7,7 +7,7 @@ sources:
       - name: state
       - name: videos
       - name: counters
-        config: &nightly
+        config:
           loaded_at_field: observed_at
           freshness:
             warn_after: {count: 26, period: hour}
@@ -15,7 +15,11 @@ sources:
       - name: comments
       - name: danmaku
       - name: coverage
-        config: *nightly
+        # A home that only imports has no crawls, and that is no error.
+        config:
+          loaded_at_field: observed_at
+          freshness:
+            warn_after: {count: 26, period: hour}
       - name: scores
       - name: wordings
       - name: danmaku_noise

@@ -17,7 +17,7 @@ _REPEATED_CHARACTER = re.compile(r"(.)\1\1\1+")
 _REPEATED_PHRASE = re.compile(r"(.{2,12}?)\1\1+")
 
 
-def fold(text: str) -> str:
+def fold(text: str, *, keep_repeats: bool = False) -> str:
     """Narrow, lower-case, simplified text, with no reply prefix, names or long repeats.
 
     A repeat is shortened and not removed, because 哈哈哈 says more than 哈.
@@ -26,8 +26,9 @@ def fold(text: str) -> str:
     if "@" in text:
         text = _MENTION.sub(MENTION, _REPLY_PREFIX.sub("", text))
     text = " ".join(_LINK.sub(LINK, text).split())
-    text = _REPEATED_CHARACTER.sub(r"\1\1\1", text)
-    text = _REPEATED_PHRASE.sub(r"\1\1", text)
+    if not keep_repeats:
+        text = _REPEATED_CHARACTER.sub(r"\1\1\1", text)
+        text = _REPEATED_PHRASE.sub(r"\1\1", text)
     return str(_simplifier().convert(text))
 
 

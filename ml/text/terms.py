@@ -2,61 +2,77 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
-from itertools import chain
+from functools import partial
 from typing import NamedTuple
 
 from ml.text.emotes import emotes
 from ml.text.folding import clip, fold
-from ml.text.words import Segmenter, segmenter
+from ml.text.words import Segmenter, is_telling, is_word, segmenter
 
 # The longest comment that a site accepts. Of a longer text, the two ends are read.
 MAX_CHARACTERS = 10_000
-_REMEMBERED_WORDS = 300_000
+_REMEMBERED_PIECES = 500_000
+
+# Finding repeats would take a fifth of the time, and a repeated word counts once anyway.
+_folded = partial(fold, keep_repeats=True)
 
 
 class Wording(NamedTuple):
-    """Each list is distinct, and no entry holds a tab."""
+    """Four lists, each as one text with tabs between its entries. Only `words` has repeats."""
 
-    words: list[str]
-    keywords: list[str]
-    emotes: list[str]
-    aspects: list[str]
+    words: str
+    keywords: str
+    emotes: str
+    aspects: str
 
 
 class WordingReader:
     """Reads texts against a list of (aspect, word). It never splits a word of that list."""
 
     def __init__(self, aspect_words: Iterable[tuple[str, str]]) -> None:
-        self._aspects_of: defaultdict[str, list[str]] = defaultdict(list)
+        self._listed: defaultdict[str, set[str]] = defaultdict(set)
         for aspect, word in aspect_words:
-            self._aspects_of[fold(word)].append(aspect)
-        self._segmenter = Segmenter(self._aspects_of)
-        # A few thousand words make up most of any text, so each is looked into once.
-        self._read_word = lru_cache(_REMEMBERED_WORDS)(self._look_into)
+            self._listed[_folded(word)].add(aspect)
+        self._segmenter = Segmenter(self._listed)
+        self._forget()
 
     def read(self, text: str) -> Wording:
+        """Each piece of text is looked into once, so that a text costs only look-ups."""
+        if len(self._words_in) > _REMEMBERED_PIECES:
+            self._forget()
         text = clip(text, MAX_CHARACTERS)
-        pieces = self._segmenter.cut(fold(text)) or [""]
-        words, keywords, aspects = zip(*map(self._read_word, pieces), strict=True)
-        shown = emotes(text)
-        return Wording(_joined(words) + shown, _joined(keywords), shown, sorted(_joined(aspects)))
+        pieces = dict.fromkeys(self._segmenter.cut(_folded(text)))
+        words_in, shown = self._words_in, emotes(text)
+        words = [words_in[piece] if piece in words_in else self._learn(piece) for piece in pieces]
+        marked = self._aspects_of.keys() & pieces.keys()
+        aspects = {aspect for piece in marked for aspect in self._aspects_of[piece]}
+        return Wording(
+            "\t".join(filter(None, words + shown)),
+            "\t".join(filter(self._keywords.__contains__, pieces)),
+            "\t".join(shown),
+            "\t".join(sorted(aspects)),
+        )
 
-    def _look_into(self, word: str) -> tuple[list[str], list[str], list[str]]:
-        taught = self._segmenter.terms(word)
-        # A search is cut by the usual dictionary, which may split a word of the list.
-        words = _joined([taught.search_words, segmenter().terms(word).search_words])
-        aspects = _joined(self._aspects_of.get(within, ()) for within in (word, *words))
-        return words, taught.keywords, aspects
+    def _learn(self, piece: str) -> str:
+        words = [piece] if is_word(piece) else []
+        if words and is_telling(piece):
+            self._keywords.add(piece)
+        if words and (len(piece) > 2 or piece in self._listed):
+            # A search is cut by the usual dictionary, which may split a word of the list.
+            words = list(dict.fromkeys([*segmenter().search_words(piece), piece]))
+        if listed := self._listed.keys() & {piece, *words}:
+            self._aspects_of[piece] = {aspect for word in listed for aspect in self._listed[word]}
+        joined = self._words_in[piece] = "\t".join(words)
+        return joined
+
+    def _forget(self) -> None:
+        self._words_in: dict[str, str] = {}
+        self._keywords: set[str] = set()
+        self._aspects_of: dict[str, set[str]] = {}
 
 
 def query_words(query: str) -> list[str]:
     """What `fct_comments.words` must contain to match a search. Empty if it holds no word."""
-    usual = segmenter()
     query = clip(query, MAX_CHARACTERS)
-    words = [word for word in usual.cut(fold(query)) if word in usual.terms(word).search_words]
-    return _joined([words, emotes(query)])
-
-
-def _joined(lists: Iterable[Iterable[str]]) -> list[str]:
-    return list(dict.fromkeys(chain.from_iterable(lists)))
+    words = filter(is_word, segmenter().cut(_folded(query)))
+    return list(dict.fromkeys([*words, *emotes(query)]))

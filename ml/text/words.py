@@ -53,12 +53,11 @@ class Segmenter:
     def terms(self, text: str) -> Terms:
         """What to index and what to count, of a text as it was written. Emotes are in neither."""
         prose = _EMOTE.sub(" ", fold(text))
-        keywords = [
-            word
-            for word in _distinct_words(self._jieba.cut(prose))
-            if word not in STOP_WORDS and word not in NEGATORS and _TELLING_WORD.match(word)
-        ]
-        return Terms(_distinct_words(self._jieba.cut_for_search(prose)), keywords)
+        keywords = list(filter(is_telling, _distinct_words(self._jieba.cut(prose))))
+        return Terms(self.search_words(prose), keywords)
+
+    def search_words(self, folded: str) -> list[str]:
+        return _distinct_words(self._jieba.cut_for_search(folded))
 
 
 @cache
@@ -67,9 +66,13 @@ def segmenter() -> Segmenter:
     return Segmenter()
 
 
+def is_word(piece: str) -> bool:
+    return len(piece) <= MAX_WORD_LENGTH and bool(_WORD.match(piece))
+
+
+def is_telling(word: str) -> bool:
+    return word not in STOP_WORDS and word not in NEGATORS and bool(_TELLING_WORD.match(word))
+
+
 def _distinct_words(pieces: list[str]) -> list[str]:
-    return [
-        piece
-        for piece in dict.fromkeys(pieces)
-        if len(piece) <= MAX_WORD_LENGTH and _WORD.match(piece)
-    ]
+    return list(filter(is_word, dict.fromkeys(pieces)))

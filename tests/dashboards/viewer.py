@@ -44,23 +44,41 @@ class Viewer:
     def __init__(self, settings, page):
         self.settings, self.page = settings, page
         self.problems = []
-        self._responses = {}
+        self._titles, self._responses = [], {}
         page.on("response", self._note)
         page.on("pageerror", lambda error: self.problems.append(str(error)))
 
     def open(self, slug):
         """Each chart's answer, by its title, once all are drawn."""
+        rows = declared_dashboards()[slug]["rows"]
+        self._titles = [chart["title"] for row in rows for chart in row["charts"]]
         self._responses.clear()
         self.page.goto(superset.url(self.settings, slug))
-        rows = declared_dashboards()[slug]["rows"]
-        return {
-            chart["title"]: self.answer(chart["title"]) for row in rows for chart in row["charts"]
-        }
+        return self._answers()
+
+    def choose(self, filter_name, value):
+        """Type a value into a filter and apply it. Every chart answers again."""
+        box = self.page.get_by_role("combobox", name=filter_name)
+        box.press_sequentially(value)
+        self.page.locator(".ant-select-item-option:visible", has_text=value).first.click()
+        box.blur()
+        self._responses.clear()
+        self.page.get_by_role("button", name="Apply").click()
+        return self._answers()
+
+    def click(self, title, cell):
+        """Click a cell of a table. Every other chart answers again."""
+        self._responses.clear()
+        self.chart(title).get_by_role("cell", name=cell, exact=True).first.click()
+        return self._answers(but=title)
 
     def chart(self, title):
         return self.page.locator(f'[data-test-chart-name="{title}"]')
 
-    def answer(self, title):
+    def _answers(self, but=None):
+        return {title: self._answer(title) for title in self._titles if title != but}
+
+    def _answer(self, title):
         chart = self.chart(title)
         chart_id = int(chart.get_attribute("data-test-chart-id"))
         for _ in range(PATIENCE_MS // 100):
@@ -73,12 +91,6 @@ class Viewer:
             return Answer("", [], str(body))
         result = body["result"][0]
         return Answer(result["query"], result["data"], result["error"])
-
-    def answer_after(self, act, title):
-        """A chart's answer to a click or a filter."""
-        self._responses.clear()
-        act()
-        return self.answer(title)
 
     def _note(self, response):
         if "/api/v1/chart/data" in response.url:

@@ -36,3 +36,5 @@ left join {{ ref('int_reply_places') }} as places using (platform, comment_id)
 left join {{ ref('int_scores') }} as scores using (text_hash)
 inner join {{ source('raw', 'wordings') }} as wordings using (text_hash)
 left join {{ source('app', 'corrections') }} as corrections using (platform, comment_id)
+-- Stored in this order, a video's day is a few pages, and its index fills from one end.
+order by comments.video_id, comment_date

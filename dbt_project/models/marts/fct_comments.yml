@@ -9,6 +9,11 @@ models:
           by_video: (video_id, platform, comment_date, hashtext(text))
           by_date: (comment_date)
           by_likes: (like_count desc nulls last)
+          # The same order for Superset, which cannot write `nulls last`.
+          by_fewest_likes: ((-like_count))
+          by_open_remark: >
+            (video_id, platform, like_count desc nulls last)
+            where depth = 1 and (is_question or sentiment = 'negative')
           by_word: using gin (words)
           by_creator_reply: (root_comment_id, platform) where is_creator
           by_parent: (parent_comment_id, platform) where parent_comment_id is not null
