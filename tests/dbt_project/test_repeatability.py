@@ -43,7 +43,7 @@ def messy_batch(rng):
             rng.choice(TEXTS),
             parent=maybe(str(rng.randrange(90))),
             root_comment_id=maybe(maybe(str(rng.randrange(10)))),
-            posted_at=maybe(at(rng.randrange(3))),
+            posted_at=maybe(at(8 * rng.randrange(3))),
             like_count=maybe(rng.randrange(50)),
             **seen(),
         )
