@@ -8,34 +8,47 @@ for Reelpulse, MongoDB; the sample site's is left out.
 """
 
 import asyncio
-import csv
-import gzip
+import math
 import shutil
 import tempfile
+from collections import defaultdict
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from benchmarks.crawl_support import Cost, crawl_night, invented_videos, measure, scratch_home
-from crawlers.parsing import parse_page
+from benchmarks.crawl_support import (
+    Cost,
+    Episode,
+    Table,
+    comment_ids,
+    crawl_night,
+    invented_videos,
+    measure,
+    scratch_home,
+    table_videos,
+)
 from crawlers.sample_site import SampleSite
 from crawlers.sample_site.model import SampleVideo
-from crawlers.sample_site.table import videos_from_rows
 from crawlers.sites import identify
-from storage.landing import LandingZone
-from storage.records import Comment
+
+# The end of the list has to leave the view before it can come into it again.
+_SCROLL_ONCE_SHOWN = """async (count) => {
+  const feed = document.querySelector("bili-comments").shadowRoot.querySelector("#feed");
+  do await new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
+  while (feed.children.length < count);
+  scrollTo(0, 0);
+  await new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
+  scrollTo(0, document.body.scrollHeight);
+}"""
 
 
 def with_reelpulse(urls: list[str]) -> tuple[set[str], Cost]:
     with scratch_home() as settings:
         sources = [identify(url, "bilibili") for url in urls]
         cost = measure(crawl_night, settings, sources, settings=settings)
-        with LandingZone(settings) as landing:
-            pages = (page for batch in landing.batches() for page in landing.pages(batch.batch_id))
-            records = (record for page in pages for record in parse_page(page))
-            return {one.comment_id for one in records if isinstance(one, Comment)}, cost
+        return comment_ids(settings), cost
 
 
 def with_crawlee(urls: list[str]) -> tuple[set[str], Cost]:
@@ -55,6 +68,7 @@ async def _crawlee(urls: list[str], found: Path) -> None:
     It reads the page's own responses and not the DOM, stores one item a response and not one a
     comment, keeps its storage in memory, and scrolls only until the site says that it has ended.
     """
+    from crawlee import Request
     from crawlee.crawlers import PlaywrightCrawler
     from crawlee.storage_clients import MemoryStorageClient
 
@@ -66,48 +80,45 @@ async def _crawlee(urls: list[str], found: Path) -> None:
         },
         storage_client=MemoryStorageClient(),
         request_handler_timeout=timedelta(hours=1),
+        max_request_retries=0,
         configure_logging=False,
     )
+    arrivals: defaultdict[Any, asyncio.Queue[Any]] = defaultdict(asyncio.Queue)
 
     @crawler.pre_navigation_hook
-    async def block_heavy_requests(context: Any) -> None:
+    async def prepare(context: Any) -> None:
+        queue = arrivals[context.page]
+        context.page.on("response", lambda one: "/reply/" in one.url and queue.put_nowait(one))
         await context.block_requests()
 
     @crawler.router.default_handler
     async def read_video(context: Any) -> None:
-        page = context.page
+        page, queue = context.page, arrivals.pop(context.page)
 
-        async def load(action: Any) -> Any:
-            async with page.expect_response("**/x/v2/reply/**") as arrival:
-                await action
-            return await keep(await arrival.value)
-
-        async def keep(response: Any) -> Any:
-            data = (await response.json())["data"]
+        async def next_response() -> Any:
+            data = (await (await asyncio.wait_for(queue.get(), 60)).json())["data"]
             rows = [one for row in data["replies"] for one in (row, *(row["replies"] or ()))]
             comments = [{"id": row["rpid_str"], "text": row["content"]["message"]} for row in rows]
             await context.push_data({"comments": comments})
             return data
 
         await context.push_data(await page.evaluate("window.__INITIAL_STATE__.videoData.stat"))
+        elements = page.locator("bili-comment-thread-renderer")
         threads, is_end = [], False
         while not is_end:
-            # The end of the list has to leave the view before it can come into it again.
-            await page.evaluate(
-                "scrollTo(0, 0); new Promise((go) => requestAnimationFrame(() => setTimeout(go)))"
-            )
-            data = await load(page.evaluate("scrollTo(0, document.body.scrollHeight)"))
+            await page.evaluate(_SCROLL_ONCE_SHOWN, len(threads))
+            data = await next_response()
             threads += data["replies"]
             is_end = data["cursor"]["is_end"]
-        elements = page.locator("bili-comment-thread-renderer")
         for position, thread in enumerate(threads):
             if thread["rcount"] > len(thread["replies"] or ()):
-                element = elements.nth(position)
-                await load(element.locator("#view-more bili-text-button").click())
-                for index in range(1, -(-thread["rcount"] // 10)):
-                    await load(element.locator(f"[data-idx='{index}']").click())
+                for index in range(math.ceil(thread["rcount"] / 10)):
+                    button = f"[data-idx='{index}']" if index else "#view-more bili-text-button"
+                    await elements.nth(position).locator(button).click()
+                    await next_response()
 
-    await crawler.run(urls)
+    # Its own key for an address ignores case, and would merge videos.
+    await crawler.run([Request.from_url(url, unique_key=url) for url in urls])
     items = (await crawler.get_data()).items
     found.write_text(" ".join(row["id"] for item in items for row in item.get("comments", ())))
 
@@ -121,28 +132,27 @@ def compare(name: str, videos: list[SampleVideo], *, is_alone: bool) -> None:
         for crawler, crawl in crawlers.items():
             site.requests.clear()
             ids, cost = crawl([f"{site.url}/video/{video.bvid}/" for video in videos])
-            rates.append(len(ids & served) / cost.cpu_seconds)
+            if ids != served:
+                raise SystemExit(f"{crawler} found {len(ids):,} comments, so there is no ratio")
+            rates.append(len(ids) / cost.cpu_seconds)
             print(
-                f"  {crawler:<10} {len(ids & served):>7,} comments {len(site.requests):>6,} requests"
-                f" {cost.cpu_seconds:>6.1f} CPU-s {cost.seconds:>6.1f} s {rates[-1]:>6,.0f} a CPU-s"
+                f"  {crawler:<10} {len(ids):>7,} comments {len(site.requests):>6,} requests"
+                f" {cost.cpu_seconds:>6.1f} CPU-s {cost.seconds:>6.1f} s {rates[-1]:>6,.0f}/CPU-s"
             )
     if not is_alone:
         print(f"  Reelpulse / Crawlee: {rates[0] / rates[1]:.1f}x")
 
 
 def main(
-    table: Annotated[Path | None, typer.Option(help="A gzipped TSV of comments to serve.")] = None,
-    episode: Annotated[str | None, typer.Option(help="Serve only this one of the table's.")] = None,
+    table: Table = None,
+    episode: Episode = None,
     alone: Annotated[bool, typer.Option("--alone", help="Leave Crawlee out.")] = False,
 ) -> None:
     if table is None:
         compare("Small videos", invented_videos(40, threads=40), is_alone=alone)
         compare("Large videos", invented_videos(4, threads=800), is_alone=alone)
         return
-    with gzip.open(table, "rt", encoding="utf-8") as file:
-        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        videos = videos_from_rows(row for row in rows if episode in (None, row["episode"]))
-    compare(table.name, videos, is_alone=alone)
+    compare(table.name, table_videos(table, episode), is_alone=alone)
 
 
 if __name__ == "__main__":

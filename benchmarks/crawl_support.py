@@ -1,5 +1,7 @@
 """What the crawl benchmarks share: videos to serve, a scratch home, and a meter."""
 
+import csv
+import gzip
 import itertools
 import multiprocessing
 import random
@@ -9,19 +11,28 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import psutil
+import typer
 
 from crawlers.night import Night
+from crawlers.parsing import parse_page
 from crawlers.sample_site.model import DAY, Creator, SampleComment, SampleVideo
+from crawlers.sample_site.table import videos_from_rows
 from reelpulse.services import mongodb
+from reelpulse.services.daemon import family_of
+from storage.landing import LandingZone
+from storage.records import Comment
 from storage.settings import Settings
 from storage.watchlist import Source
 
 CREATOR = Creator(1, "基准")
 _WORDS = ("这期视频", "真的", "太好看了", "配乐", "有点吵", "想看", "红烧肉", "哈哈哈", "请问")
-_comment_ids = itertools.count(1)
+_comment_ids = itertools.count(10**9)
+
+Table = Annotated[Path | None, typer.Option(help="A gzipped TSV of comments to serve.")]
+Episode = Annotated[str | None, typer.Option(help="Serve only this episode of the table.")]
 
 
 class Cost(NamedTuple):
@@ -58,6 +69,19 @@ def invented_videos(count: int, threads: int) -> list[SampleVideo]:
     return videos
 
 
+def table_videos(table: Path, episode: str | None) -> list[SampleVideo]:
+    with gzip.open(table, "rt", encoding="utf-8") as file:
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        return videos_from_rows(row for row in rows if episode in (None, row["episode"]))
+
+
+def comment_ids(settings: Settings) -> set[str]:
+    with LandingZone(settings) as landing:
+        pages = (page for batch in landing.batches() for page in landing.pages(batch.batch_id))
+        records = (record for page in pages for record in parse_page(page))
+        return {record.comment_id for record in records if isinstance(record, Comment)}
+
+
 @contextmanager
 def scratch_home(**values: Any) -> Iterator[Settings]:
     """A home with its own MongoDB, and budgets that a crawl on loopback never reaches."""
@@ -88,8 +112,7 @@ def started(work: Callable[..., object], *arguments: Any) -> multiprocessing.pro
 
 def family(worker: multiprocessing.process.BaseProcess) -> list[psutil.Process]:
     with suppress(psutil.NoSuchProcess):
-        head = psutil.Process(worker.pid)
-        return [head, *head.children(recursive=True)]
+        return family_of(psutil.Process(worker.pid))
     return []
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from http.cookiejar import LoadError, MozillaCookieJar
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any
 
 from httpx import URL
@@ -50,8 +51,11 @@ def cookies_from_file(path: Path) -> Sequence[Cookie]:
     jar = MozillaCookieJar()
     try:
         # The library's warnings and errors quote the offending line, which is a secret.
-        with warnings.catch_warnings(action="ignore"):
-            jar.load(str(path), ignore_discard=True, ignore_expires=True)
+        with warnings.catch_warnings(action="ignore"), NamedTemporaryFile("w") as copy:
+            # It also reads only a file, and only one with no byte-order mark.
+            copy.write(path.read_text("utf-8-sig"))
+            copy.flush()
+            jar.load(copy.name, ignore_discard=True, ignore_expires=True)
     except (LoadError, UnicodeError):
         raise ReelpulseError(f"{path} is not a Netscape cookies.txt: export it as one.") from None
     return [

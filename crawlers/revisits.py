@@ -35,9 +35,10 @@ def is_due(history: History | None, settings: Settings, source: Source, day: dat
 
 
 def next_visit(history: History, settings: Settings, day: date) -> date:
-    if history.outcome in _UNFINISHED or (
-        history.outcome is Outcome.CAPPED and _has_backlog(history, day)
-    ):
+    is_behind = history.outcome is Outcome.CAPPED and _has_backlog(history, day)
+    # Such as for want of an API key, which may come at any time.
+    is_shut_out = history.outcome is Outcome.LOGIN_REQUIRED and history.counted_on != day
+    if history.outcome in _UNFINISHED or is_behind or is_shut_out:
         return day
     due_on = day + timedelta(days=_interval(history, day))
     if history.swept_on and history.swept_count != history.comment_count:

@@ -16,6 +16,16 @@ log = logging.getLogger(__name__)
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 
+_UNWANTED_FEATURES = (
+    # Parts of the window that are web pages themselves, and a new frame for each navigation.
+    # Together they are two fifths of Chromium's work on light pages.
+    *("InitialWebUI", "PreloadTopChromeWebUI", "WebUIReloadButton", "RenderDocument"),
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup"),
+    # This list replaces Playwright's own, of which these matter here.
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding", "Translate"),
+    *("OptimizationHints", "MediaRouter", "LensOverlay", "AvoidCorsURLLoaderRestartOnRedirect"),
+)
+
 _CRAWLING_FLAGS = (
     # No name or address resolves, so a request that the tab does not relay goes nowhere.
     "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -23,6 +33,7 @@ _CRAWLING_FLAGS = (
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--blink-settings=imagesEnabled=false",
     "--disable-gpu",
+    f"--disable-features={','.join(_UNWANTED_FEATURES)}",
 )
 
 

@@ -15,6 +15,7 @@ from crawlers.planning import plan_shards
 from crawlers.sample_site import SampleSite
 from crawlers.sample_site.server import Reply
 from crawlers.sites import identify
+from reelpulse.services.daemon import family_of, kill_all
 from storage.errors import ReelpulseError
 from storage.landing import LandingZone
 from storage.records import Outcome
@@ -30,18 +31,16 @@ from tests.crawlers.harness import (
 from tests.crawlers.stand_ins.peertube import PeerTubeStandIn
 
 
-def kill_tree(process):
-    for member in [process, *process.children(recursive=True)]:
-        with suppress(psutil.NoSuchProcess):
-            member.kill()
-
-
 def crawl_until_killed(crawler, night, site, pattern, skip):
     """Run shard 0 in a process that is killed while a request waits for its answer."""
     worker = multiprocessing.get_context("spawn").Process(
         target=crawl_shard, args=(crawler.settings, night, 0)
     )
-    site.fault(pattern, lambda request: kill_tree(psutil.Process(worker.pid)), skip=skip, times=1)
+
+    def kill(request):
+        kill_all(family_of(psutil.Process(worker.pid)))
+
+    site.fault(pattern, kill, skip=skip, times=1)
     worker.start()
     worker.join(120)
     assert worker.exitcode == -9

@@ -83,7 +83,7 @@ const commentArea = () => {
     const pagination_str = JSON.stringify({ offset: asked.offset });
     const data = await load("/x/v2/reply/wbi/main", { mode: asked.mode, pagination_str });
     if (asked !== list) return;
-    const { is_end, pagination_reply } = data.cursor;
+    const { is_end, pagination_reply } = data.cursor ?? { is_end: true };
     list = { mode: asked.mode, offset: pagination_reply?.next_offset, isEnd: is_end };
     feed.append(...[...(data.top_replies ?? []), ...(data.replies ?? [])].map(thread));
     if (!header.firstChild) {
