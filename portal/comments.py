@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from typing import Any
 
 from ml.text.terms import query_words
@@ -19,7 +20,6 @@ EXPORTED = (
 )
 
 _CONDITIONS = {
-    "video_id": "(platform, video_id) = (%(platform)s, %(video_id)s)",
     "thread": "root_comment_id = %(thread)s",
     "q": "words @> %(words)s::text[] and cardinality(%(words)s::text[]) > 0",
     "keyword": "%(keyword)s = any(keywords)",
@@ -48,15 +48,17 @@ _ORDERS = {
 _SHOWN = """
     select
         page.*,
+        mine.may_correct,
         videos.video as name,
         nullif(corrections.sentiment, page.sentiment) as awaited_sentiment
     from (
         select
             platform, video_id, comment_id, parent_comment_id, root_comment_id, text, posted_at,
             comment_date, like_count, reply_count, sentiment, is_creator, is_question, is_spam,
-            is_corrected, may_correct
+            is_corrected
         from {matching} order by {order} limit %(limit)s offset %(offset)s
     ) as page
+    inner join {{mine}} using (platform, video_id)
     inner join marts.video_names as videos using (platform, video_id)
     left join app.corrections using (platform, comment_id)
     order by {order}
@@ -81,32 +83,36 @@ class Selection:
     order: str = ""
 
     def page(self, limit: int, offset: int = 0) -> list[Row]:
-        query = _SHOWN.format(matching=self._matching(), order=_ORDERS[self.order])
+        query = _SHOWN.format(matching=self._matching, order=_ORDERS[self.order])
         return marts.select(query, limit=limit, offset=offset, **self._parameters())
 
     def count(self, most: int) -> int:
         """How many there are, or `most` + 1 if there are more."""
-        query = f"select count(*) from (select from {self._matching()} limit %(most)s + 1) as found"
+        query = f"select count(*) from (select from {self._matching} limit %(most)s + 1) as found"
         return int(marts.select(query, most=most, **self._parameters())[0].count)
 
     def exported(self) -> Iterator[tuple[Any, ...]]:
         query = f"""
             select {", ".join(EXPORTED).replace("text", f"left(text, {MAX_CELL_LENGTH})")}
-            from (select * from {self._matching()}) as found
+            from (select * from {self._matching}) as found
             inner join marts.dim_videos using (platform, video_id)
             order by {_ORDERS[self.order]}
         """
         return marts.stream(query, **self._parameters())
 
+    @cached_property
+    def _videos(self) -> tuple[str, dict[str, Any]]:
+        return marts.mine_by_id(self.member, self.platform, self.video_id)
+
+    @property
     def _matching(self) -> str:
         chosen = [condition for name, condition in _CONDITIONS.items() if getattr(self, name)]
-        return f"""
-            marts.fct_comments as comments inner join {{mine}} using (platform, video_id)
-            where {" and ".join([_KINDS[self.kind], *chosen])}
-        """
+        conditions = " and ".join([self._videos[0], _KINDS[self.kind], *chosen])
+        return f"marts.fct_comments as comments where {conditions}"
 
     def _parameters(self) -> dict[str, Any]:
-        return vars(self) | {"words": query_words(self.q) if self.q else []}
+        filters = {name: getattr(self, name) for name in ("member", *_CONDITIONS)}
+        return filters | self._videos[1] | {"words": query_words(self.q) if self.q else []}
 
 
 def in_reading_order(thread: list[Row]) -> list[tuple[int, Row]]:

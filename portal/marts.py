@@ -45,6 +45,23 @@ def granted_video(member: Member, key: str) -> Row:
     return found[0]
 
 
+def mine_by_id(
+    member: Member, platform: str | None, video_id: str | None
+) -> tuple[str, dict[str, Any]]:
+    """A condition, and its parameters, for the member's videos or the one of them that is named.
+
+    Given the ids, Postgres knows how many comments they have and picks the right index.
+    A join to `{mine}` would have it sort them all.
+    """
+    if member.is_admin and video_id is None:
+        return "true", {}
+    conditions, parameters = ["false"], {}
+    for n, row in enumerate(rows("my_ids", member, platform=platform, video_id=video_id)):
+        conditions.append(f"(platform = %(platform{n})s and video_id in %(video_ids{n})s)")
+        parameters |= {f"platform{n}": row.platform, f"video_ids{n}": tuple(row.video_ids)}
+    return f"({' or '.join(conditions)})", parameters
+
+
 def keys_of(video: Any) -> dict[str, Any]:
     """The parameters that narrow a query to one video, or to none in particular."""
     return {name: getattr(video, name, None) for name in ("platform", "video_id")}

@@ -25,9 +25,9 @@ def protect_pages(respond: Handler) -> Handler:
     return middleware
 
 
-def client_address(request: HttpRequest) -> str:
+def client_address(request: HttpRequest) -> str | None:
     """The last forwarded address is the one that the proxy saw. A client can invent the others."""
-    peer: str = request.META["REMOTE_ADDR"]
+    peer: str | None = request.META.get("REMOTE_ADDR")
     if not settings.REELPULSE.public_url:
         return peer
     forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip()

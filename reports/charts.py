@@ -8,7 +8,7 @@ from itertools import accumulate, groupby
 
 from markupsafe import Markup
 
-from reports.rendering import render
+from reports.rendering import render, whole
 
 PALETTE = ("#2563eb", "#ea580c", "#0d9488", "#9333ea", "#ca8a04", "#db2777")
 SENTIMENT_COLOURS = {"positive": "#0d9488", "neutral": "#cbd5e1", "negative": "#e11d48"}
@@ -89,7 +89,13 @@ def stacked_bar_chart(
     edges = [list(accumulate((value or 0 for value in column), initial=0.0)) for column in columns]
     frame = Frame(labels, round_ticks([column[-1] for column in edges]))
     bar_width = round(min(frame.slot_width * 0.8, _WIDEST_BAR), 1)
-    return _draw("bars", title, frame, series, edges=edges, bar_width=bar_width, bands=bands)
+    bars = [
+        _bar(frame, layer, position, column[level + 1], column[level])
+        for position, column in enumerate(edges)
+        for level, layer in enumerate(series)
+        if layer.values[position]
+    ]
+    return _draw("bars", title, frame, series, bars=bars, bar_width=bar_width, bands=bands)
 
 
 def round_ticks(values: Sequence[float]) -> list[float]:
@@ -113,6 +119,18 @@ def day_labels(days: Sequence[date]) -> list[str]:
     """The year is left out where the days are too close to need it."""
     is_long = bool(days) and days[-1] - days[0] > timedelta(days=300)
     return [f"{day:%Y-%m-%d}" if is_long else f"{day:%m-%d}" for day in days]
+
+
+def _bar(
+    frame: Frame, layer: Series, position: int, top: float, bottom: float
+) -> tuple[float, float, float, str, str, str | None]:
+    """Its middle, top, height, colour, tip and link. A template is slow at arithmetic."""
+    y, tip = (
+        frame.y(top),
+        f"{frame.labels[position]}, {layer.name}: {whole(layer.values[position])}",
+    )
+    link = layer.links[position] if layer.links else None
+    return frame.x(position), y, round(frame.y(bottom) - y, 1), layer.colour, tip, link
 
 
 def _outlines(frame: Frame, band: Range) -> list[str]:

@@ -34,16 +34,19 @@ class _Sized(NamedTuple):
 class _Line:
     top: float
     height: float
+    width: int = -_GAP
     words: deque[_Sized] = field(default_factory=deque)
 
-    @property
-    def width(self) -> int:
-        return sum(sized.width + _GAP for sized in self.words) - _GAP
+    def add(self, sized: _Sized) -> None:
+        """To the left and right by turns, so that the largest stays in the middle."""
+        (self.words.append if len(self.words) % 2 else self.words.appendleft)(sized)
+        self.width += _GAP + sized.width
 
     def has_room_for(self, sized: _Sized) -> bool:
         # Lines shorten away from the middle, so that the cloud is round.
         distance = (self.top + self.height / 2) / (HEIGHT * 0.56)
-        return self.width + _GAP + sized.width <= WIDTH * math.sqrt(max(1 - distance**2, 0))
+        room = WIDTH * math.sqrt(max(1 - distance**2, 0)) - self.width - _GAP
+        return sized.width <= room and sized.size * _LEADING <= self.height
 
 
 def word_cloud(title: str, words: Sequence[Word]) -> Markup:
@@ -79,7 +82,7 @@ def _lines(words: list[_Sized]) -> list[_Line]:
             if max(-line.top, line.top + line.height) > HEIGHT / 2 or not line.has_room_for(sized):
                 continue
             lines.append(line)
-        (line.words.append if len(line.words) % 2 else line.words.appendleft)(sized)
+        line.add(sized)
     return lines
 
 

@@ -20,7 +20,9 @@ class Picture(NamedTuple):
 
 def picture_of(chart: Markup) -> Picture:
     caption, drawing, legend = ElementTree.fromstring(chart)
-    drawing.attrib |= {"xmlns": "http://www.w3.org/2000/svg", "font-family": "Roboto"}
+    # Larger type than a page's, since a picture cannot adapt to a phone.
+    drawing.attrib |= {"font-family": "Roboto", "font-size": "15"}
+    drawing.set("xmlns", "http://www.w3.org/2000/svg")
     png = resvg_py.svg_to_bytes(
         ElementTree.tostring(drawing, encoding="unicode"),
         background="#fff",

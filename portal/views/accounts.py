@@ -38,9 +38,11 @@ def register(request: HttpRequest) -> HttpResponse:
     }
     with transaction.atomic():
         members = Member.objects.select_for_update()
-        member = members.get_or_create(details, email=details["email"])[0]
+        member, is_new = members.get_or_create(details, email=details["email"])
+        # With no mail server, no link would prove that a second password is the owner's.
+        may_start_again = member.status == Status.UNCONFIRMED and settings.REELPULSE.smtp_host
         # The page is the same either way, so it tells nobody which addresses have an account.
-        if member.status == Status.UNCONFIRMED:
+        if is_new or may_start_again:
             member.change(**details)
             mail.ask_to_confirm(member)
         else:
