@@ -19,11 +19,13 @@ _MENTION = "|".join(
         # A reply's prefix delimits the name, whatever characters it holds.
         r"(?:(?<=^回复 )|(?<=^回复))@[^:：\n]{1,40}?(?= ?[:：])",
         # Not an e-mail address, a face such as @_@, or a sentence too long to be a name.
-        rf"(?!(?<=[A-Za-z0-9_])@[A-Za-z0-9-]+\.[A-Za-z])(?!@[_.-]@)@{_NAME_CHARACTER}{{1,30}}"
-        rf"(?!{_NAME_CHARACTER})",
+        r"(?!(?<=[A-Za-z0-9_])@[A-Za-z0-9-]+\.[A-Za-z])(?!@[_.-]@)"
+        rf"@{_NAME_CHARACTER}{{1,30}}(?!{_NAME_CHARACTER})",
     )
 )
 _ANY_MENTION = re.compile(_MENTION)
+# A reply that was copied from a page names its addressee with no @.
+_BARE_ADDRESSEE = re.compile(r"^回复 [^\s@:：，。！？]{1,30}(?= ?[:：])")
 
 _PHONE = re.compile(
     r"""(?=[+\d])(?<![\dA-Za-z./=_])(?:
@@ -51,6 +53,8 @@ def mask_text(text: str, mentioned_names: Iterable[str] = ()) -> str:
 
     Pass the names that a site says are mentioned: Chinese has no space to show where one ends.
     """
+    if text.startswith("回复 "):
+        text = _BARE_ADDRESSEE.sub(f"回复 {MENTION_MASK}", text)
     if not _WORTH_A_LOOK.search(text):
         return text
     text = storable(text)

@@ -26,7 +26,7 @@ _COUNTER_FIELDS = [
 ]
 # Counts that a site hides, and that its exports give as 0.
 _HIDDEN_COUNTS = {"view_count": {"douyin"}, "dislike_count": {"bilibili", "douyin"}}
-_ZEROED_ID = re.compile(r"\d{15}0{3,}")
+_WHOLE_MINUTES = re.compile(r"\d+:\d\d:00")
 
 
 def convert(reader: FieldReader, block: Block) -> Iterator[Chunk]:
@@ -47,9 +47,8 @@ def _speech(reader: FieldReader, block: Block, videos: list[VideoKey], id_field:
     texts = reader.texts(block, "text")
     block.require(list(map(str.strip, texts)), "the text is empty")
     ids = reader.read(block, id_field)
-    # Saved again by a spreadsheet, an id keeps 15 digits and is filled up with zeros.
     given = list(filter(None, ids))
-    if len(given) > 2 and all(map(_ZEROED_ID.fullmatch, given)):
+    if len(given) > 2 and values.looks_rounded(given):
         block.require([not one for one in ids], f"{id_field} {values.ROUNDED_ID}")
     return {
         id_field: ids,
@@ -153,6 +152,9 @@ def _offset_parser(reader: FieldReader) -> Callable[[str], int | None]:
     # Bilibili counts milliseconds, but some tools keep its name for the column and divide.
     if is_whole and column.key in MILLISECOND_NAMES.split():
         return parse_count
+    # Excel takes a typed 1:58 for an hour and 58 minutes.
+    if len(set(column.examples)) > 2 and all(map(_WHOLE_MINUTES.fullmatch, column.examples)):
+        return lambda text: _milliseconds(text[:-3] if _WHOLE_MINUTES.fullmatch(text) else text)
     is_too_long = is_whole and max(numbers, default=0) > LONGEST_VIDEO_SECONDS
     if is_too_long and column.key not in SECOND_NAMES.split():
         return parse_count

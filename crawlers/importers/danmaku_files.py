@@ -16,7 +16,7 @@ PROTOBUF_SUFFIXES = {".pb", ".so", ".bin", ".protobuf"}
 _COLUMNS = ["platform", "cid", "text", "mode", "sent_at", "sender", "danmaku_id"]
 # Savers name a segment after its part, as in 1660054944-0.pb.
 _PART_IN_NAME = re.compile(r"(\d{4,})(?:[-_]\d{1,3})?\.")
-_XML_OPENING = re.compile(r"<(?:\?xml|!DOCTYPE|i[\s>])")
+_XML_OPENING = re.compile(r"<(?:\?xml|!DOCTYPE(?! (?i:html))|i[\s>])")
 # Real files hold control characters and unescaped marks, which no XML parser accepts.
 _NEEDS_MENDING = re.compile(
     r"""(?P<intact><!\[CDATA\[.*?(?:\]\]>|\Z))

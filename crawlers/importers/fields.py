@@ -22,8 +22,8 @@ from storage.masking import mask_text
 MAX_TEXT_CHARACTERS = 20_000
 
 _AUTHOR_KEY = re.compile("[0-9a-f]{24}")
-# Reelpulse's own CSV puts this mark before what a spreadsheet would run as a formula.
-_FORMULA_GUARD = re.compile(r"^'(?=[-=+@\t\r])")
+# Reelpulse's own CSV adds these, so that a spreadsheet takes no text for a formula or a number.
+_GUARDS = re.compile(r"^'(?=[-=+@\t\r])|\t\Z")
 _PARSERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(["comment_id", "danmaku_id", "part_id"], values.parse_id),
     **dict.fromkeys(["parent_comment_id", "root_comment_id"], values.parse_parent),
@@ -45,16 +45,20 @@ class FileContext:
     zone: ZoneInfo
     # From a platform and a user's id to what is stored in its place.
     author_key: Callable[[str, str], str | None]
+    # The video of rows that name none, where that is not the file's name.
+    stand_in_name: str | None = None
     stable_ids: StableIds = field(default_factory=StableIds)
     # What the user should know, by topic.
     notes: dict[str, str] = field(default_factory=dict)
 
 
 class FieldReader:
-    def __init__(self, layout: Layout, context: FileContext) -> None:
+    def __init__(self, layout: Layout, sheet: str | None, context: FileContext) -> None:
         self.layout = layout
         self.context = context
-        self.video_keys = VideoKeys(context.path, layout, context.options)
+        self.video_keys = VideoKeys(
+            context.path, sheet, context.stand_in_name, layout, context.options
+        )
         self._time_readers: dict[str, TimeReader] = {}
 
     def cells(self, block: Block, name: str) -> Sequence[str]:
@@ -98,7 +102,9 @@ class FieldReader:
             block.require(is_short, f"{name} is longer than {MAX_TEXT_CHARACTERS:,} characters")
             texts = [text[:MAX_TEXT_CHARACTERS] for text in texts]
         if self.layout.key(name) == "text" and self.layout.key("platform") == "platform":
-            texts = [_FORMULA_GUARD.sub("", text) if text[:1] == "'" else text for text in texts]
+            texts = [
+                _GUARDS.sub("", text) if "'" in text or "\t" in text else text for text in texts
+            ]
         return list(map(mask_text, texts))
 
     def author_keys(self, block: Block, videos: list[VideoKey]) -> list[str | None]:

@@ -1,6 +1,7 @@
 """What is already known of a file's keys: from the warehouse, and from imports not yet loaded."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +42,13 @@ _SELECTED = {
 }
 
 
+class StandIn(NamedTuple):
+    """An imported file that named no video."""
+
+    folder: str
+    row_count: int
+
+
 def marks_of(chunk: Chunk) -> Marks:
     ids, days = chunk.columns[ID_FIELDS[chunk.kind]], chunk.column("snapshot_date")
     kinds = [chunk.kind] * len(ids)
@@ -65,6 +73,8 @@ class History:
         self._settings = settings
         self._zone = zone
         self.batch_of_digest: dict[str, int] = {}
+        # The files that named no video, by the video that each was given.
+        self.stand_ins: dict[str, list[StandIn]] = {}
         self.video_of_hash: dict[int, str] = {}
         self._undated_batch_ids: list[int] = []
         self._unread_batch_ids: list[int] = []
@@ -83,6 +93,9 @@ class History:
         first_page = self._zone.database.pages.find_one({"batch_id": batch_id}, ["context"]) or {}
         context = first_page.get("context", {})
         self.batch_of_digest[context.get("digest")] = batch_id
+        if stand_in := context.get("stand_in"):
+            name, *file = stand_in
+            self.stand_ins.setdefault(name, []).append(StandIn(*file))
         if context.get("is_undated"):
             self._undated_batch_ids.append(batch_id)
         if not is_loaded:

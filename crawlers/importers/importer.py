@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from crawlers.importers.fields import FileContext
 from crawlers.importers.history import ID_FIELDS, History
 from crawlers.importers.options import ImportOptions
+from crawlers.importers.platforms import bare_name
 from crawlers.importers.reading import read_chunks
 from crawlers.importers.reconciling import Reconciled
 from crawlers.importers.spool import Spool
@@ -39,9 +41,8 @@ class Importer:
 
     def run(self, path: Path, options: ImportOptions, progress: Progress | None = None) -> Summary:
         """Import a file whole, or raise and leave nothing of it."""
-        summary = Summary(path)
-        with _without_cycle_checks(), self._spooled(options, summary, progress) as spool:
-            records = Reconciled(spool, summary, self._history)
+        with _without_cycle_checks(), self._reconciled(path, options, progress) as records:
+            summary = records.summary
             if not summary.videos and summary.refused:
                 causes = "; ".join(list(summary.refusal_lines())[:3])
                 raise ReelpulseError(f"{path}: every row was refused: {causes}.")
@@ -50,10 +51,43 @@ class Importer:
         return summary
 
     @contextmanager
+    def _reconciled(
+        self, path: Path, options: ImportOptions, progress: Progress | None
+    ) -> Iterator[Reconciled]:
+        """A file that names no video gets its own name, or a longer one if that is another's."""
+        for name in self._stand_in_names(path):
+            summary = Summary(path)
+            with self._spooled(name, options, summary, progress) as spool:
+                records = Reconciled(spool, summary, self._history)
+                if not self._is_taken(name, summary):
+                    yield records
+                    return
+        raise ReelpulseError(f"{path} has the name of another video's file: add --video.")
+
+    def _stand_in_names(self, path: Path) -> list[str]:
+        """As in "comments", "b/comments" and "2024/b/comments". A folder keeps the one it got."""
+        parts = [*Path(_folder_of(path)).parts[1:], bare_name(path)]
+        names = ["/".join(parts[-count:]) for count in range(1, len(parts) + 1)]
+        return [name for name in names if _folder_of(path) in self._users_of(name)] or names
+
+    def _users_of(self, name: str) -> dict[str, int]:
+        return dict(self._history.stand_ins.get(name, [])) if self._history else {}
+
+    def _is_taken(self, name: str, summary: Summary) -> bool:
+        """A copy or a later export of another folder's file shares most of its rows."""
+        users = self._users_of(name)
+        if not users or _folder_of(summary.path) in users or not summary.stand_in:
+            return False
+        shared_count = summary.repeated_count - summary.edited_count
+        is_copy = shared_count * 2 > min(summary.kept_count, *users.values())
+        return summary.stand_in.video_id == name and not is_copy
+
+    @contextmanager
     def _spooled(
-        self, options: ImportOptions, summary: Summary, progress: Progress | None
+        self, name: str, options: ImportOptions, summary: Summary, progress: Progress | None
     ) -> Iterator[Spool]:
-        context = FileContext(summary.path, options, self._settings.timezone, self._author_key)
+        zone = self._settings.timezone
+        context = FileContext(summary.path, options, zone, self._author_key, name)
         with tempfile.TemporaryFile(dir=self._settings.folder("run")) as file:
             spool = Spool(file)
             for chunk in read_chunks(context, summary):
@@ -81,6 +115,10 @@ class Importer:
         history.add(batch.batch_id, is_loaded=False)
 
 
+def _folder_of(path: Path) -> str:
+    return storable(str(path.absolute().parent))
+
+
 @contextmanager
 def _without_cycle_checks() -> Iterator[None]:
     """Rows form no reference cycles, and searching them for some takes a sixth of the time."""
@@ -95,7 +133,13 @@ def _without_cycle_checks() -> Iterator[None]:
 
 def _pages(records: Reconciled, source: str) -> Iterator[Page]:
     times = records.observation_times()
-    context = {"digest": records.spool.digest.hexdigest(), "is_undated": records.is_undated}
+    summary = records.summary
+    context: dict[str, Any] = {
+        "digest": records.spool.digest.hexdigest(),
+        "is_undated": records.is_undated,
+    }
+    if stand_in := summary.stand_in:
+        context["stand_in"] = [stand_in.video_id, _folder_of(summary.path), summary.kept_count]
     for chunk in records.chunks():
         if chunk.kind in ID_FIELDS:
             own_times, times = times[: len(chunk)], times[len(chunk) :]

@@ -19,6 +19,9 @@ _TIME_OF_DAY = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[AP]M)?", re.IGNORECASE)
 # Names that stand for a text in one file and for a count, or a time of two kinds, in another.
 _TEXT_OR_COUNT = {"comment", "comments", "评论", "弹幕", "danmaku", "replies", "reply", "回复"}
 _OFFSET_OR_DATE = {"time", "时间", "弹幕时间"}
+# These may as well lead to the comment or to its author.
+_LINKS = {"url", "link", "链接", "网址"}
+_VIDEO_LINK = re.compile(r"/(video|note|shorts|v|w)/|watch|modal_id=|youtu\.be/|v\.douyin|b23\.tv")
 _EXAMPLE_COUNT = 300
 
 LONGEST_VIDEO_SECONDS = 10 * 3600
@@ -76,7 +79,6 @@ def find_layout(columns: list[Column], title: str, options: ImportOptions) -> La
     if is_numbered and "parent_comment_id" not in fields:
         del fields["comment_id"]
     _require_essentials(layout, options)
-    _reject_double_meanings(layout, options)
     return layout
 
 
@@ -124,7 +126,7 @@ def _candidates(kind: Kind, field: str, columns: list[Column]) -> list[Column]:
     ranked = [
         ((not column.examples, rank), column)
         for column in columns
-        if (rank := _rank(kind, field, column)) is not None and _suits(field, column)
+        if (rank := _rank(kind, field, column)) is not None and _suits(kind, field, column)
     ]
     best = min((rank for rank, _ in ranked), default=None)
     return [column for rank, column in ranked if rank == best]
@@ -142,7 +144,7 @@ def _rank(kind: Kind, field: str, column: Column) -> int | None:
     return rank
 
 
-def _suits(field: str, column: Column) -> bool:
+def _suits(kind: Kind, field: str, column: Column) -> bool:
     if field == "time_of_day":
         return bool(column.examples) and all(map(_TIME_OF_DAY.fullmatch, column.examples))
     if not column.examples:
@@ -155,7 +157,10 @@ def _suits(field: str, column: Column) -> bool:
         return field.endswith("text") and not is_other
     if column.key in _OFFSET_OR_DATE and field == "offset_ms":
         return column.mostly(_require_offset)
-    return not column.examples[0].startswith('{"') or field == "text"
+    if column.key in _LINKS and field == "video_id" and kind is not Kind.VIDEOS:
+        return all(map(_VIDEO_LINK.search, column.examples))
+    # An object that was saved into a cell may hold anything, such as the names of those mentioned.
+    return not all(example.startswith(('{"', "{'")) for example in column.examples)
 
 
 def _require_offset(text: str) -> None:
@@ -201,44 +206,9 @@ def _require_essentials(layout: Layout, options: ImportOptions) -> None:
     if not is_known:
         raise UnknownTableError(
             f"no column is known to hold the text (there are {_listed(layout.columns)}): "
-            "name it with --column text=NAME, or a table of videos' id with --column video_id=NAME."
+            "name it with --column text=NAME (for a table of videos, --column video_id=NAME), "
+            "or add a header if there is none."
         )
-
-
-def _reject_double_meanings(layout: Layout, options: ImportOptions) -> None:
-    fields = layout.fields
-
-    def is_guessed(field: str, *keys: str) -> bool:
-        return field not in options.columns and layout.key(field) in keys
-
-    if is_guessed("comment_id", "id", "编号") and _names_something_else(layout):
-        name = fields["comment_id"].name
-        raise ReelpulseError(
-            f"the column {name!r} could name the comment, its author or its video: add --column "
-            f"comment_id={name}, --column author_id={name} or --column video_id={name}, "
-            "or leave it out with --column comment_id=."
-        )
-    if is_guessed("snapshot_date", "date", "day", "日期") and (
-        "title" in fields and "published_at" not in fields
-    ):
-        name = fields["snapshot_date"].name
-        raise ReelpulseError(
-            f"the column {name!r} could be the day of the counts or of publication: "
-            f"add --column snapshot_date={name} or --column published_at={name}."
-        )
-
-
-def _names_something_else(layout: Layout) -> bool:
-    """Whether a bare "ID" looks like nicknames, or is shared by many different comments."""
-    ids = layout.fields["comment_id"]
-    if "parent_comment_id" in layout.fields or "observed_at" in layout.fields:
-        return False
-    if not all(map(str.isascii, map(tidy, ids.examples))):
-        return True
-    videos = layout.fields["video_id"].cells if "video_id" in layout.fields else ids.cells
-    rows = zip(ids.cells, videos, layout.fields["text"].cells, strict=True)
-    comments = {row for row in rows if tidy(row[0])}
-    return len({row[:2] for row in comments}) < 0.9 * len(comments)
 
 
 def _listed(columns: list[Column]) -> str:

@@ -1,5 +1,6 @@
 """Flattens JSON whose comments sit inside an envelope, a video or one another."""
 
+import re
 from collections.abc import Iterator
 from itertools import count
 from typing import Any
@@ -16,6 +17,9 @@ _LIST_KEYS = (
     *("data", "items", "top_replies", "comments", "replies", "reply_comment", "sub_comments"),
     *("children", "danmaku", "danmakus"),
 )
+# Other names for a list of comments, as column keys.
+_LIST_NAME = re.compile(r".*(repl(y|ies)|comments?|回复|评论|弹幕)(list|列表)?")
+_VIDEO_KEY = re.compile(r"BV1\w{9}|av\d+|\d{9,}|https?://.+")
 _NESTED_TYPES: frozenset[type] = frozenset([dict, list])
 
 
@@ -45,11 +49,13 @@ def _rows(item: Any, inherited: dict[str, Any], depth: int) -> Iterator[Any]:
         ranks = _COMMENT_NAMES[field]
         return [keys[key] for key in sorted(keys.keys() & ranks, key=ranks.__getitem__)]
 
-    children = [child for key in _LIST_KEYS for child in _listed(item.get(key))]
+    children = [
+        child for name in item if _holds_comments(item, name) for child in _listed(item[name])
+    ]
     # An envelope's "message" is its status.
     has_text = any(isinstance(row[name], str) for name in named("text")) and "data" not in item
     if not has_text and not children and not named("video_id"):
-        children = unwrapped(item) or []
+        children = _unnamed_children(item)
     if has_text or not children:
         yield {**inherited, **row}
     passed_on = inherited | {
@@ -57,10 +63,32 @@ def _rows(item: Any, inherited: dict[str, Any], depth: int) -> Iterator[Any]:
         for field in ("video_id", "platform", "observed_at")
         for name in named(field)
     }
+    if not has_text and not named("video_id") and item.keys() >= {"id", "title"}:
+        passed_on["video_id"] = item["id"]
     if has_text and named("comment_id") and not named("parent_comment_id"):
         passed_on["parent_comment_id"] = row[named("comment_id")[0]]
     for child in children:
         yield from _rows(child, passed_on, depth - 1)
+
+
+def _holds_comments(item: dict[str, Any], name: str) -> bool:
+    kind = type(item[name])
+    if name in _LIST_KEYS:
+        return kind in _NESTED_TYPES
+    return kind is list and bool(_LIST_NAME.fullmatch(column_key(name)))
+
+
+def _unnamed_children(envelope: dict[str, Any]) -> list[Any]:
+    """Every list whose objects are like the longest one's, as in {"BV1...": [...], ...}."""
+    if not (longest := unwrapped(envelope)):
+        return []
+    children: list[Any] = []
+    for name, value in envelope.items():
+        if (rows := unwrapped(value)) and (
+            rows is longest or len(rows[0].keys() & longest[0]) * 2 > len(longest[0])
+        ):
+            children += [{"video_id": name, "items": rows}] if _VIDEO_KEY.fullmatch(name) else rows
+    return children or longest
 
 
 def _listed(value: Any) -> list[Any]:
@@ -70,7 +98,7 @@ def _listed(value: Any) -> list[Any]:
 def _flat(item: dict[str, Any]) -> dict[str, Any]:
     row: dict[str, Any] = {}
     for name, value in item.items():
-        if name in _LIST_KEYS and type(value) in _NESTED_TYPES:
+        if _holds_comments(item, name):
             continue
         if isinstance(value, dict):
             row |= {

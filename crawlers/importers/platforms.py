@@ -15,7 +15,7 @@ from storage.masking import storable
 OTHER = "other"
 
 _SITE_WORDS = {
-    "bilibili": r"bilibili|(?<![a-z])bili(?![a-z])|b站|哔哩",
+    "bilibili": r"bilibili|(?<![a-z])bili(?![a-z])|b站|哔哩|b23\.tv",
     "douyin": "douyin|抖音",
     "youtube": "youtube|油管",
     "acfun": "acfun|a站",
@@ -73,17 +73,29 @@ def platform_named(name: str) -> str:
     return next(iter(_sites_in(name)), short_names.get(name, name))
 
 
+def bare_name(path: Path) -> str:
+    return storable(_SUFFIXES.sub("", path.name) or path.name)
+
+
 def _sites_in(text: str) -> list[str]:
     return [site for site, words in _SITE_WORDS.items() if re.search(words, text, re.IGNORECASE)]
 
 
 class VideoKeys:
-    """Takes the flags first, then a row's cells, then the header, and last the file's name."""
+    """Takes the flags first, then a row's cells, the header, and the sheet's or file's name."""
 
-    def __init__(self, path: Path, layout: Layout, options: ImportOptions) -> None:
+    def __init__(
+        self,
+        path: Path,
+        sheet: str | None,
+        stand_in_name: str | None,
+        layout: Layout,
+        options: ImportOptions,
+    ) -> None:
         self._options = options
-        self._file_name = storable(_SUFFIXES.sub("", path.name) or path.name)
-        self._folder_name = path.absolute().parent.name
+        self._file_name = bare_name(path)
+        self._stand_in_name = stand_in_name or self._file_name
+        self._surroundings = f"{sheet or ''} {self._file_name} {path.absolute().parent.name}"
         self._platform = _platform_of_header(layout, options) or _platform_of_name(self._file_name)
         # A column such as `episode` has numbers too, and they are no aids.
         aid_names = f"{AID_NAMES} videoid 视频id".split()
@@ -100,15 +112,15 @@ class VideoKeys:
         video = self._flag_or("video_id", video_cell, self._options.video)
         if found := self._addressed(video, stated):
             return found
-        platform = stated or self._platform or OTHER
+        platform = stated or self._platform or _platform_of_link(video) or OTHER
         if video_id := parse_id(video):
             is_alias = platform == "bilibili" and (self._digits_are_aids or not video_id.isdigit())
             return VideoKey(platform, (is_alias and video_key(video_id)) or video_id)
-        if found := self._addressed(f"{self._file_name} {self._folder_name}", stated):
+        if found := self._addressed(self._surroundings, stated):
             return found
         if platform == "youtube" and (bracketed := _BRACKETED_YOUTUBE_ID.search(self._file_name)):
             return VideoKey(platform, bracketed[1])
-        self.stand_in = VideoKey(platform, parse_id(part_id) or self._file_name)
+        self.stand_in = VideoKey(platform, parse_id(part_id) or self._stand_in_name)
         return self.stand_in
 
     def _flag_or(self, field: str, cell: str, flag: str | None) -> str:
@@ -153,6 +165,12 @@ def _platform_of_header(layout: Layout, options: ImportOptions) -> str | None:
         if column.examples and re.search("url|link|链接", column.key)
     )
     return next((address.lastgroup for address in addresses if address), None)
+
+
+def _platform_of_link(video: str) -> str | None:
+    """A short link hides its video, but not its site."""
+    host = re.match(r"https?://[^/]+", video)
+    return _platform_of_name(host[0]) if host else None
 
 
 def _platform_of_name(file_name: str) -> str | None:

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from crawlers.importers import danmaku_files, nested_json, ytdlp
 from crawlers.importers.blocks import Block, Chunk, blocks_of
 from crawlers.importers.conversion import convert
+from crawlers.importers.doubts import reject_double_meanings
 from crawlers.importers.fields import FieldReader, FileContext
 from crawlers.importers.layout import Column, UnknownTableError, find_layout
 from crawlers.importers.options import ImportOptions
@@ -104,7 +105,13 @@ def _read_table(table: Table, context: FileContext, summary: Summary) -> Iterato
         Column(position, name, first.cells[position]) for position, name in enumerate(table.columns)
     ]
     layout = find_layout(columns, table.sheet or context.path.name, context.options)
-    reader = FieldReader(layout, context)
+    reject_double_meanings(layout, context.options)
+    reader = FieldReader(layout, table.sheet, context)
+    if not any(column.key in KNOWN_NAMES for column in columns):
+        context.notes["header"] = (
+            f"The row that starts {table.columns[0][:30]!r} was taken as the header. "
+            "If it is data, add a header above it and import the file again."
+        )
     summary.layouts.append((table.sheet, layout))
     for block in chain([first], blocks):
         summary.read_count += len(block.numbers)

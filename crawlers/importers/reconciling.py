@@ -161,7 +161,8 @@ class Reconciled:
         is_repeated = self._comparison.is_repeated[self._comparison.own["is_counted"]]
         self.summary.repeated_count = int(is_repeated.sum())
         self.summary.new_count = len(is_repeated) - self.summary.repeated_count
-        if changed_count := np.count_nonzero(self._comparison.differs("text")):
+        self.summary.edited_count = int(self._comparison.differs("text").sum())
+        if changed_count := self.summary.edited_count:
             self.summary.notes.append(
                 f"{changed_count:,} repeated id(s) have another text, which is taken as an edit. "
                 "If they are row numbers, undo the import and add --column comment_id=."

@@ -29,6 +29,8 @@ class Summary:
     read_count: int = 0
     new_count: int = 0
     repeated_count: int = 0
+    # Repeated ids that have another text.
+    edited_count: int = 0
     # By what the numbers count, such as "line", and by reason.
     refused: dict[tuple[str, str], Refused] = field(default_factory=dict)
     # Each table's sheet and layout.
@@ -41,6 +43,10 @@ class Summary:
     @property
     def name(self) -> str:
         return storable(str(self.path))
+
+    @property
+    def kept_count(self) -> int:
+        return self.new_count + self.repeated_count
 
     @property
     def refused_count(self) -> int:
@@ -84,7 +90,8 @@ class Summary:
         kinds = " and ".join(sorted({layout.kind for _, layout in self.layouts})).capitalize()
         platforms = ", ".join(sorted({platform for platform, _ in self.videos})[:5])
         if len(self.videos) > 1:
-            return f"{kinds}: {len(self.videos):,} videos on {platforms}."
+            rest = f" Rows that name none are under {self.stand_in[1]!r}." if self.stand_in else ""
+            return f"{kinds}: {len(self.videos):,} videos on {platforms}.{rest}"
         [video] = self.videos
         is_made_up = self.stand_in and self.stand_in[:2] == video
         advice = " The file names no video; --video does." if is_made_up else ""

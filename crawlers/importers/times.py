@@ -21,19 +21,24 @@ _SERIALS = range(30_000, 100_000)
 
 _NUMBER = re.compile(r"\d{1,19}(?:\.\d+)?(?:[eE]\+?\d\d?)?")
 _COMPACT = re.compile(r"(20\d{6})(\d{6}|\d{4})?(?:\.0)?")
-_YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年]+ ?(\d\d?) ?[-/.月]+ ?(\d\d?)(?!\d) ?[日号]?[T ]*(.*)")
+_YEAR_FIRST = re.compile(
+    r"(\d{4}|\d\d(?=年)) ?[-/.年]+ ?(\d\d?) ?[-/.月]+ ?(\d\d?)(?!\d) ?[日号]?[T ]*(.*)"
+)
 # As in "2024/7/15 6:55". The rows of a large sheet share few hours, so each is parsed once.
 _HOUR_AND_REST = re.compile(r"(\d{4}\D.{2,7}[ T]\d\d?):([0-5]\d)(?::([0-5]\d))?")
-_CLOCK = re.compile(r"(\d\d?)[:时点](\d\d?)?[:分]?(?:(\d\d?)秒?)?")
-_HALF_DAYS = {"凌晨": "AM", "早上": "AM", "上午": "AM", "中午": "PM", "下午": "PM", "晚上": "PM"}
-_HALF_DAY = re.compile(rf"({'|'.join(_HALF_DAYS)}) ?(.+)")
+# The first of the twelve hours that each word can mean: 中午1点 is 13:00, and 中午11点 is 11:00.
+_FIRST_HOURS = {"凌晨": 0, "早上": 0, "上午": 0, "中午": 10, "下午": 12, "傍晚": 12, "晚上": 16}
+_CLOCK = re.compile(rf"({'|'.join(_FIRST_HOURS)})? ?(\d\d?)[:时点](\d\d?)?[:分]?(?:(\d\d?)秒?)?")
 _WEEKDAY = re.compile(r"\(?(?:星期|周)[一二三四五六日天]\)? ?")
 _UNORDERED = re.compile(r"\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d?)(?!\d)")
 _UNORDERED_CELL = re.compile(rf"\n *({_UNORDERED.pattern})")
 # dateutil reads "GMT+8" as POSIX does, with the sign reversed.
 _NAMED_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)| ?\(.*\)$")
-# Douyin shows the commenter's region after the time.
-_REGION = re.compile("·.*")
+# What pages show around a time, such as the commenter's region.
+_SURROUNDINGS = re.compile(
+    r"^(?:发[布表]|编辑)于|·.*|\s*(?:IP ?属地|来自).*"
+    r"|(?<=\d)\s+(?!星期|周|.[午上晨晚]|.*[时点])[一-鿿]{2,5}$"
+)
 # What a page shows for recent comments. The day on which it was read is not known.
 _RELATIVE = re.compile(
     r"刚刚|just now|\d\d?:\d\d$|[今昨前]天|(?:to|yester)day|.{1,12}(?:前|ago)"
@@ -87,7 +92,7 @@ class TimeReader:
             if parts := _HOUR_AND_REST.fullmatch(text):
                 hour, minutes, rest = parts.groups("0")
                 seconds = self._start_of(f"{hour}:00") + int(minutes) * 60 + int(rest)
-            elif (text := tidy(_REGION.sub("", text))) in {"", "0", "0.0"}:
+            elif (text := tidy(_SURROUNDINGS.sub("", text))) in {"", "0", "0.0"}:
                 return None
             else:
                 seconds = self._seconds(text)
@@ -143,16 +148,11 @@ def _reordered(date: str, order: DateOrder) -> str:
 
 def _parse_written(text: str) -> datetime:
     if date := _YEAR_FIRST.fullmatch(text):
-        day = f"{date[1]}-{date[2]:0>2}-{date[3]:0>2}"
+        day = _reordered("-".join(date.groups()[:3]), DateOrder.YMD)
         rest = _WEEKDAY.sub("", date[4])
-        half_day = _HALF_DAY.fullmatch(rest)
-        rest = half_day[2] if half_day else rest
         if clock := _CLOCK.fullmatch(rest or "0:0"):
-            rest = ":".join(part.zfill(2) for part in clock.groups(default="0"))
-            if not half_day:
-                return datetime.fromisoformat(f"{day} {rest}")
-        date_only = datetime.fromisoformat(day).date()
-        text = f"{date_only} {rest} {_HALF_DAYS[half_day[1]] if half_day else ''}"
+            return _at_clock(day, *clock.groups(default=""))
+        text = f"{datetime.fromisoformat(day).date()} {rest}"
     if len(text) > 80:
         raise ValueError(text)
     text = _NAMED_OFFSET.sub(" ", text)
@@ -160,6 +160,14 @@ def _parse_written(text: str) -> datetime:
     if first != second:
         raise ValueError(text)
     return first
+
+
+def _at_clock(day: str, part_of_day: str, hour: str, minute: str, second: str) -> datetime:
+    moment = datetime.fromisoformat(f"{day} {hour:0>2}:{minute:0>2}:{second:0>2}")
+    if not part_of_day or moment.hour > 12:
+        return moment
+    first = _FIRST_HOURS[part_of_day]
+    return moment.replace(hour=first) + timedelta(hours=(moment.hour - first) % 12)
 
 
 def _zone_of(name: str | None, offset: int | None) -> int | None:

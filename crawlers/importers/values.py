@@ -18,6 +18,8 @@ ROUNDED_ID = (
 # A float, which is how spreadsheets and pandas hold numbers, is exact below this.
 _EXACT_BELOW = 2**53
 _FLOAT = re.compile(r"\d+\.0+|\d(?:[.,]\d+[eE]\+?|[eE]\+)\d{1,2}")
+# Saved again by a spreadsheet, an id keeps 15 digits and is filled up with zeros.
+_ZEROED = re.compile(r"\d{15}0{3,}")
 _GROUPED_DIGITS = re.compile(r"\d+|\d{1,3}(?:(?:[,\s]\d{3})+|(?:\.\d{3}){2,})")
 # The ways to make a spreadsheet keep a cell as text.
 _GUARDED = re.compile(r"""="(.*)"|['`](.*)""")
@@ -54,7 +56,7 @@ def parse_id(text: str) -> str | None:
     if text.isalnum() and len(text) in _PLAIN_LENGTHS and not text.isdigit():
         return text
     if not (text.isascii() and text.isdigit()):
-        text = storable(text).strip()
+        text = storable(text).strip().lstrip("\ufeff")
         if guarded := _GUARDED.fullmatch(text):
             text = guarded[1] or guarded[2] or ""
         if text.lower() in MISSING:
@@ -66,6 +68,11 @@ def parse_id(text: str) -> str | None:
     if len(text) > MAX_ID_LENGTH:
         raise ValueError(f"is longer than {MAX_ID_LENGTH} characters")
     return text
+
+
+def looks_rounded(ids: Sequence[str]) -> bool:
+    """Whether a spreadsheet has been at all of these ids."""
+    return all(_ZEROED.fullmatch(one) or _FLOAT.fullmatch(one) for one in ids)
 
 
 def _exact_digits(text: str) -> str:

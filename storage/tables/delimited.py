@@ -23,7 +23,7 @@ from storage.tables.table import (
 MAX_LINE_CHARACTERS = 1_000_000
 
 _SEPARATORS = "\t,;|"
-_TABLE_SUFFIXES = {".csv", ".tsv", ".tab"}
+_TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".xls", ".xlsx"}
 _NEEDS_QUOTES = re.compile(r'[",\t\r\n]')
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
@@ -40,8 +40,9 @@ def read_delimited(source: Source, known: Container[str]) -> Table:
         key=lambda candidate: header_fit(candidate[2], known),
     )
     known_count, _ = header_fit(header, known)
+    has_columns = len(head) > 1 and all("\t" in line.strip() for line in head)
     # Further down a list of texts, one known word is just another text.
-    if not is_named_table and known_count < (2 if index else 1):
+    if not (is_named_table or has_columns) and known_count < (2 if index else 1):
         texts = ([line.rstrip("\r\n")] for line in _lines(source))
         return Table(["text"], enumerate(texts, start=1), is_text=True)
 

@@ -1,14 +1,22 @@
 """Chooses the reader by what a file holds."""
 
+import re
 from collections.abc import Container, Iterator
 from functools import partial
 from itertools import islice
 
+from storage.errors import ReelpulseError
 from storage.tables.delimited import read_delimited
 from storage.tables.documents import is_json, read_items, tabulate, unwrapped
 from storage.tables.source import Source
 from storage.tables.table import Table
 from storage.tables.workbooks import is_workbook, read_sheets
+
+# Text that would otherwise pass for one comment a line. Many tools name a web page ".xls".
+_OTHER_FORMATS = {
+    r"<(!doctype|html|head|meta|table)\b": "a web page: open it in Excel and save it as xlsx",
+    r"\[Script Info\]|WEBVTT|1\s+\d\d:\d\d:\d\d,\d+ -->": "subtitles: use the danmaku's XML",
+}
 
 
 def read_tables(source: Source, known: Container[str]) -> Iterator[Table]:
@@ -18,6 +26,9 @@ def read_tables(source: Source, known: Container[str]) -> Iterator[Table]:
     elif is_json(source):
         yield _read_json(source)
     else:
+        for opening, problem in _OTHER_FORMATS.items():
+            if re.match(opening, source.opening, re.IGNORECASE):
+                raise ReelpulseError(f"{source.path} holds {problem}.")
         yield read_delimited(source, known)
 
 

@@ -27,6 +27,8 @@ MAX_DOCUMENT_BYTES = 512 * MEGABYTE
 _ENCODINGS = ["utf_8", "utf_16", "gb18030"]
 # Pairs of bytes, up to one that is in the middle of no character in any of those encodings.
 _WHOLE_CHARACTERS = re.compile(rb'(?:..)*(?=[\x00\n ",])', re.DOTALL)
+# What Big5 and Western text become when read as GBK: private characters, or ideographs in words.
+_SUSPECT = re.compile(r"[\ue000-\uf8ff]|(?<=[A-Za-z])[\u4e00-\u9fff](?![^\x00-\x7f])")
 _GZIP_SIGNATURE = b"\x1f\x8b"
 
 
@@ -86,14 +88,20 @@ class Source:
             sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
         )
         fitting = [name for match in matches for name in match.could_be_from_charset]
-        if not fitting:
+        encoding = min(fitting, key=_ENCODINGS.index, default=None)
+        if not encoding or (encoding == "gb18030" and _is_garbled(sample.decode(encoding))):
             raise self._undecodable()
-        return min(fitting, key=_ENCODINGS.index).replace("utf_8", "utf_8_sig")
+        return encoding.replace("utf_8", "utf_8_sig")
 
     def _undecodable(self) -> ReelpulseError:
         return ReelpulseError(
             f"{self.path} is not text in UTF-8, GBK or UTF-16 throughout: save it as UTF-8."
         )
+
+
+def _is_garbled(text: str) -> bool:
+    rare = [mark for mark in _SUSPECT.findall(text) if not mark.encode("gb2312", "ignore")]
+    return len(rare) * 8 > len(text) - len(text.encode("ascii", "ignore"))
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Container, Iterator
 from functools import partial
 from itertools import chain, islice
@@ -16,6 +17,9 @@ from storage.tables.table import HEADER_SEARCH_ROWS, Cell, Table, column_names, 
 
 MAX_UNPACKED_BYTES = 1024 * MEGABYTE
 MAX_CELLS = 30_000_000
+
+# The row and column of a merged range's first cell, and of its last.
+Merge = tuple[tuple[int, int], tuple[int, int]]
 
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -36,10 +40,12 @@ def read_sheets(source: Source, known: Container[str]) -> Iterator[Table]:
         source.require_document_size()
         source.stream.seek(0)
         workbook = CalamineWorkbook.from_filelike(source.stream)
+        has_merges = source.suffix != ".ods"  # The library reads none from that format.
         for index, about in enumerate(workbook.sheets_metadata):
             if about.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_index(index, load_merged_cells=False)
-                if sheet.start and (table := _read_sheet(sheet, known)):
+                sheet = workbook.get_sheet_by_index(index, load_merged_cells=has_merges)
+                merges = sheet.merged_cell_ranges if has_merges else []
+                if sheet.start and (table := _read_sheet(sheet, merges, known)):
                     yield table
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise ReelpulseError(
@@ -48,17 +54,31 @@ def read_sheets(source: Source, known: Container[str]) -> Iterator[Table]:
         ) from None
 
 
-def _read_sheet(sheet: CalamineSheet, known: Container[str]) -> Table | None:
-    rows = (
-        (number, list(map(_plain, cells)))
-        for number, cells in enumerate(sheet.iter_rows(), start=1)
-        if any(cell.strip() if isinstance(cell, str) else True for cell in cells)
-    )
+def _read_sheet(sheet: CalamineSheet, merges: list[Merge], known: Container[str]) -> Table | None:
+    rows = _filled_rows(sheet, merges)
     head = list(islice(rows, HEADER_SEARCH_ROWS))
     if not head:
         return None
     index = find_header([cells for _, cells in head], known)
     return Table(column_names(head[index][1]), chain(head[index + 1 :], rows), "row", sheet.name)
+
+
+def _filled_rows(sheet: CalamineSheet, merges: list[Merge]) -> Iterator[tuple[int, list[Cell]]]:
+    """A cell that is merged downwards, such as a video beside its comments, is in each row."""
+    _, first_column = sheet.start or (0, 0)
+    starting = defaultdict(list)
+    for (top, left), (bottom, _) in merges:
+        starting[top].append((left - first_column, bottom))
+    carried: dict[int, tuple[int, Cell]] = {}
+    for index, cells in enumerate(sheet.iter_rows()):
+        if any(cell.strip() if isinstance(cell, str) else True for cell in cells):
+            for position, bottom in starting.get(index, ()):
+                if 0 <= position < len(cells):
+                    carried[position] = bottom, cells[position]
+            for position, (bottom, cell) in carried.items():
+                if index <= bottom:
+                    cells[position] = cell
+            yield index + 1, list(map(_plain, cells))
 
 
 def _plain(cell: Cell) -> Cell:

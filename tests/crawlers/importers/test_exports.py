@@ -136,6 +136,34 @@ def test_json_that_nests_replies_in_comments_in_a_video(read):
     assert (reply.video_id, reply.text, reply.parent_comment_id) == (BVID, "对", "1")
 
 
+@pytest.mark.parametrize("name", ["回复", "reply_list", "subComments"])
+def test_nested_replies_under_any_usual_name(read, name):
+    thread = {
+        "id": 1,
+        "text": "好看",
+        name: [{"id": 2, "text": "对"}],
+        "labels": [{"text": "作者"}],
+    }
+
+    assert [comment.parent_comment_id for comment in read([thread], "a.json")] == [None, "1"]
+
+
+@pytest.mark.parametrize(
+    ("content", "videos"),
+    [
+        ({BVID: [{"text": "甲"}], "BV1xx411c7mD": [{"text": "乙"}]}, [BVID, "BV1xx411c7mD"]),
+        ({"page1": [{"text": "甲"}], "page2": [{"text": "乙"}], "ads": [{"x": 1}]}, ["a", "a"]),
+        ({"hot_comments": [{"text": "甲"}], "comments": [{"text": "乙"}]}, ["a", "a"]),
+        (
+            [{"id": name, "title": "标题", "comments": [{"text": "甲"}]} for name in "xy"],
+            ["x", "y"],
+        ),
+    ],
+)
+def test_json_with_several_lists_loses_none(read, content, videos):
+    assert [comment.video_id for comment in read(content, "a.json")] == videos
+
+
 def pool(*texts):
     items = (f'<d p="{n}.5,1,25,0,1704038400,0,ab,{n + 1},10">{t}</d>' for n, t in enumerate(texts))
     return f'<?xml version="1.0" encoding="UTF-8"?><i><chatid>77</chatid>{"".join(items)}</i>'

@@ -8,7 +8,8 @@ import pytest
 import xlsxwriter
 from typer.testing import CliRunner
 
-from crawlers.importers.importer import import_file
+from crawlers.importers.importer import Importer, import_file
+from crawlers.importers.options import ImportOptions
 from crawlers.parsing import parse_page
 from crawlers.sites.bilibili.parsing import COMMENTS
 from reelpulse.cli import app
@@ -16,6 +17,7 @@ from storage.connections import select
 from storage.errors import ReelpulseError
 from storage.landing import LandingZone, Page
 from storage.loader import load
+from storage.settings import Settings
 
 BVID = "BV17x411w7KC"
 CRAWLED_AT = datetime(2024, 6, 1, tzinfo=UTC)
@@ -146,6 +148,26 @@ def test_a_renamed_copy_makes_no_second_video(land, latest):
     land("comment_id,text\n1,甲\n2,乙\n", "a (1).csv")
 
     assert latest("video_id") == {"1": "a", "2": "a"}
+
+
+@pytest.mark.parametrize("sheet", ["text\n好看\n{0}\n{0}了\n", "id,text\n1,好看\n2,{0}\n3,{0}了\n"])
+def test_files_that_share_only_a_name_are_two_videos(land, latest, sheet):
+    first, second = sheet.format("甲"), sheet.format("乙")
+    land(first, "a/comments.csv")
+
+    assert counts(land(second, "b/comments.csv")) == (3, 3, 0, 0)
+    assert counts(land(first, "copy/comments.csv")) == (3, 0, 3, 0)
+    assert counts(land(second, "b/comments.csv")) == (3, 0, 3, 0)
+    assert sorted(latest("video_id").values()) == ["b/comments"] * 3 + ["comments"] * 3
+
+
+def test_the_summary_tells_of_guesses(write):
+    def said(content, **options):
+        summary = Importer(Settings(), None).run(write(content), ImportOptions(**options))
+        return " ".join(summary.lines())
+
+    assert "name none are under 'sheet'" in said("video_id,text\na,好\n,对\n")
+    assert "'小明' was taken as the header" in said("小明,好\n小红,对\n", columns={"text": "2"})
 
 
 def test_two_files_that_both_count_from_one(land, latest):

@@ -7,6 +7,7 @@ import pytest
 import xlsxwriter
 
 from crawlers.importers.options import Kind
+from reports.spreadsheets import write_csv, write_xlsx
 from storage.errors import ReelpulseError
 from storage.records import Comment, Counters, Danmaku, Refusal, Video
 
@@ -31,19 +32,30 @@ def test_a_gbk_sheet_with_a_title_a_total_and_a_second_header(read):
     assert total.reason == "line 8: a row of totals"
 
 
-def test_a_workbook_of_several_kinds_of_sheet(read):
+def workbook(sheets):
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"default_date_format": "yyyy-mm-dd"}) as book:
-        for name, rows in {
-            "说明": [["备注"], ["仅供内部"]],
-            "评论": [["评论ID", "内容", "日期"], [303897942961, 666, date(2024, 1, 1)]],
-            "弹幕": [["内容", "时间"], ["高能", "01:58"]],
-        }.items():
+        for name, rows in sheets.items():
             sheet = book.add_worksheet(name)
             for number, row in enumerate(rows):
                 sheet.write_row(number, 0, row)
+    return content.getvalue()
 
-    comment, danmaku = read(content.getvalue(), f"B站_{BVID}.xlsx")
+
+def test_a_sheet_named_after_its_video(read):
+    sheets = {name: [["评论"], ["好看"]] for name in (BVID, "BV1xx411c7mD")}
+
+    assert [comment.video_id for comment in read(workbook(sheets), "a.xlsx")] == list(sheets)
+
+
+def test_a_workbook_of_several_kinds_of_sheet(read):
+    sheets = {
+        "说明": [["备注"], ["仅供内部"]],
+        "评论": [["评论ID", "内容", "日期"], [303897942961, 666, date(2024, 1, 1)]],
+        "弹幕": [["内容", "时间"], ["高能", "01:58"]],
+    }
+
+    comment, danmaku = read(workbook(sheets), f"B站_{BVID}.xlsx")
 
     assert (comment.comment_id, comment.text, comment.posted_at) == (
         "303897942961",
@@ -82,7 +94,13 @@ def test_replies_in_a_column_beside_their_comment(read):
 
 
 @pytest.mark.parametrize(
-    "cell", ["7469460234094117690", '"=""7469460234094117690"""', "'7469460234094117690"]
+    "cell",
+    [
+        "7469460234094117690",
+        "\ufeff7469460234094117690",
+        '"=""7469460234094117690"""',
+        "'7469460234094117690",
+    ],
 )
 def test_every_digit_of_an_id_survives(read, cell):
     assert ids(read(f"comment_id,text\n{cell},好\n")) == ["7469460234094117690"]
@@ -132,6 +150,24 @@ def test_text_stays_text(read):
         ("评论,评论\n甲,乙\n", "--column text=2", {"columns": {"text": "2"}}),
         ("ID,评论\n小明,乙\n", "--column author_id=ID", {"columns": {"author_id": "ID"}}),
         ("id,text\n7,乙\n7,丙\n", "--column video_id=id", {"columns": {"video_id": "id"}}),
+        ("ID,Comment\njohn_doe,乙\nmary,丙\n", "author_id=ID", {"columns": {"author_id": "ID"}}),
+        ("ID,弹幕内容\n小明,乙\n", "--column danmaku_id=", {"columns": {"author_id": "ID"}}),
+        ("cid,text\n1660054944,乙\n1660054944,丙\n", "'cid'", {"columns": {"comment_id": ""}}),
+        (
+            "评论ID,评论\n" + "".join(f"1660054944,{text}\n" for text in "乙丙丁戊己"),
+            "leave it out with --column comment_id=",
+            {"columns": {"comment_id": ""}},
+        ),
+        (
+            "播放量,点赞数,评论内容\n5000,99,乙\n5000,99,丙\n",
+            "'点赞数' could be the comment's or its video's",
+            {"columns": {"like_count": ""}},
+        ),
+        (
+            "content,观众说\n\"{'members': ['小明']}\",乙\n",
+            "no column is known",
+            {"columns": {"text": "观众说"}},
+        ),
         ("观众说,几楼\n乙,1\n", "'观众说'.*--column text=NAME", {"columns": {"text": "观众说"}}),
         ("评论内容,弹幕内容\n甲,乙\n", "--kind danmaku", {"kind": Kind.DANMAKU}),
         ("note_id,content\nabc,乙\n", "Xiaohongshu.*--platform", {"platform": "xhs"}),
@@ -153,6 +189,9 @@ def test_a_doubt_names_the_flag_that_settles_it(read, sheet, message, cure):
         ("视频链接", f"https://www.bilibili.com/video/{BVID}/?p=1", {}, ("bilibili", BVID)),
         ("视频链接", "https://www.douyin.com/video/73", {}, ("douyin", "73")),
         ("video_url", "https://youtu.be/a-b_c?t=3", {}, ("youtube", "a-b_c")),
+        ("链接", f"https://www.bilibili.com/video/{BVID}", {}, ("bilibili", BVID)),
+        ("链接", "https://space.bilibili.com/86753", {}, ("other", "sheet")),
+        ("视频链接", "https://v.douyin.com/iAb/", {}, ("douyin", "https://v.douyin.com/iAb/")),
         ("episode", "86", {"platform": "bilibili"}, ("bilibili", "86")),
         ("video_id", "170001", {}, ("other", "170001")),
         ("episode", "86", {"video": "av170001"}, ("bilibili", BVID)),
@@ -228,3 +267,30 @@ def test_counts_need_their_day(read):
     assert (counters.snapshot_date, counters.view_count) == (date(2024, 1, 1), 300_000_000)
     with pytest.raises(ReelpulseError, match="--as-of"):
         read(f"BV号,播放量\n{BVID},5\n")
+
+
+@pytest.mark.parametrize(("name", "export"), [("a.csv", write_csv), ("a.xlsx", write_xlsx)])
+def test_our_own_export_comes_back_as_it_was(read, name, export):
+    texts = ["=1+1", "6.6", "@用户 看", "'好"]
+    rows = [("douyin", str(7469460234094117690 + n), text) for n, text in enumerate(texts)]
+    content = io.BytesIO()
+    export(["platform", "comment_id", "text"], rows, content)
+
+    assert [(c.platform, c.comment_id, c.text) for c in read(content.getvalue(), name)] == rows
+
+
+def test_positions_that_excel_took_for_hours(read):
+    sheet = "弹幕内容,出现时间\n甲,1:58:00\n乙,0:09:00\n丙,{}\n"
+
+    assert read(sheet.format("12:01:00"))[0].offset_ms == 118_000
+    assert read(sheet.format("0:12:01"))[0].offset_ms == 118 * 60_000
+
+
+def test_a_comments_own_columns_win_over_those_of_its_reply(read):
+    header = ",".join(
+        f"{level}级评论{name}" for level in "一二" for name in ("内容", "时间", "点赞数")
+    )
+
+    top, reply = read(f"{header}\n好看,2024-01-01,1,同意,2024-01-02,2\n")
+
+    assert (top.posted_at, top.like_count, reply.text) == (NEW_YEAR, 1, "同意")

@@ -34,11 +34,32 @@ def local(*cells, order=None):
         *("2024-01-31T13:45:00Z", "2024-01-31 13:45:00 UTC", "2024-01-31 22:45:00+09"),
         *("31/01/2024 21:45", "1/31/2024 9:45 PM", "31 Jan 2024 21:45", "2024/1/31 9:45 PM"),
         *("2024-01-31 09:45 PM", "2024年1月31日 21:45", "2024-01-31T21:45:00"),
+        *("24年1月31日 21:45", "2024年1月31日 晚上21:45", "发布于 2024-01-31 21:45"),
+        *("2024-01-31 21:45 广东", "2024-01-31 21:45 IP属地：广东"),
         "Wed Jan 31 2024 22:45:00 GMT+0900 (日本标准时间)",
     ],
 )
 def test_one_moment_as_people_write_it(cell):
     assert local(cell) == ["2024-01-31 21:45"]
+
+
+@pytest.mark.parametrize(
+    ("clock", "moment"),
+    [
+        ("上午12:30", "2024-01-31 00:30"),
+        ("中午11:30", "2024-01-31 11:30"),
+        ("中午1:30", "2024-01-31 13:30"),
+        ("下午12:30", "2024-01-31 12:30"),
+        ("晚上12:30", "2024-02-01 00:30"),
+    ],
+)
+def test_the_parts_of_a_day(clock, moment):
+    assert local(f"2024/1/31 {clock}") == [moment]
+
+
+def test_a_named_zone_is_not_dropped_like_a_region():
+    with pytest.raises(ValueError, match="not a time"):
+        local("2024-01-31 21:45 美东时间")
 
 
 def test_a_day_starts_in_the_configured_zone():

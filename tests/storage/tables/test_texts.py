@@ -137,6 +137,22 @@ def test_chinese_that_starts_late_in_a_large_file(encoding):
     assert read("a.csv", content.encode(encoding)).texts[-1] == "这个视频很好看"
 
 
+@pytest.mark.parametrize("text", ["這部影片真的很好看", "UP主", "nice😀", "666"])
+def test_unusual_gbk_is_not_taken_for_another_encoding(text):
+    assert read("a.csv", f"text\n{text}\n".encode("gb18030")).texts == [text]
+
+
+def test_a_cell_that_is_merged_downwards_is_in_each_row():
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("C2", ["text", "一", "二", "三"])
+        sheet.write("B2", "label")
+        sheet.merge_range("B3:B4", "positive")
+
+    assert read("a.xlsx", content.getvalue()).column("label") == ["positive", "positive", ""]
+
+
 def test_a_pipe():
     reading, writing = os.pipe()
     os.write(writing, PLAIN.encode())
@@ -161,6 +177,11 @@ def zipped(content):
         ("a.jsonl", lambda: '{"text":"a"}\n{"text":\n', "line 2: not valid JSON"),
         ("a.json", lambda: "[" * 100_000, "not valid JSON"),
         ("a.csv", lambda: b"text\n\xff\xff\x80\n", "save it as UTF-8"),
+        ("a.csv", lambda: "text\n這部影片真的很好看\n".encode("big5"), "save it as UTF-8"),
+        ("a.csv", lambda: "text\nles cafés sont très bons\n".encode("cp1252"), "save it as UTF-8"),
+        ("a.xls", lambda: "<html><table>\n<tr><td>小明</td></tr>", "web page"),
+        ("a.ass", lambda: "[Script Info]\nTitle: a\n", "subtitles"),
+        ("a.txt", lambda: "小明\t好看\n小红\t一般\n", "no text column"),
         ("a.csv", lambda: "text\n" + "a" * 2_000_000, "the limit"),
         ("a.csv.gz", lambda: gzip.compress(PLAIN.encode())[:-9], "damaged"),
         ("a.csv.gz", lambda: gzip.compress(b"\n" * 2**20) * 2_000, "400 times its size"),
