@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 from xml.etree import ElementTree
 
-from crawlers.importers.danmaku_files import is_xml
+from crawlers.importers.danmaku_files import PROTOBUF_SUFFIXES, is_xml
 from crawlers.importers.options import ImportOptions, Kind
 from crawlers.importers.reading import records_in
 from ml.danmaku.denoiser import Remark
@@ -15,6 +15,7 @@ from storage.errors import ReelpulseError
 from storage.records import Danmaku, Refusal
 from storage.settings import Settings
 from storage.tables import open_source
+from storage.tables.workbooks import is_workbook
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 _OLD_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
@@ -55,7 +56,8 @@ class DanmakuFile:
         if target.exists() and target.samefile(self.path):
             raise ReelpulseError(f"--cleaned-xml would overwrite {self.path}: give another name.")
         with open_source(self.path) as source:
-            if self.path.suffix != ".xlsx" and is_xml(source):
+            is_binary = is_workbook(source) or source.suffix in PROTOBUF_SUFFIXES
+            if not is_binary and is_xml(source):
                 with source.text() as text:
                     body = self._without_noise(_OLD_DECLARATION.sub("", text.read()), is_noise)
             else:

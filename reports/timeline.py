@@ -45,7 +45,9 @@ def timeline_chart(
         for name, colour in _COLOURS.items()
     ]
     bands = [
-        Band(str(row.rank), row.start_seconds / width, row.end_seconds / width, _note(row, wording))
+        Band(
+            f"#{row.rank}", row.start_seconds / width, row.end_seconds / width, _note(row, wording)
+        )
         for row in sorted(highlights, key=lambda row: row.rank)[:_MOST_HIGHLIGHTS]
     ]
     labels = [_clock(start) for start in range(0, length, width)]

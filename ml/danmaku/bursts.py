@@ -14,7 +14,7 @@ _OPENING_SECONDS = 5
 _GAP_SECONDS = 5
 _LEAST_LIFT = 1.5
 # In standard deviations. Evenly scattered danmaku seldom reach it by chance.
-_LEAST_STRENGTH = 4.2
+_LEAST_STRENGTH = 3.8
 
 
 class Burst(NamedTuple):
@@ -59,7 +59,9 @@ def _usual_rate(seconds: Integers, starts: Integers, ends: Integers) -> Floats:
     earlier, later = (starts - _FLANK_SECONDS).clip(0), (ends + _FLANK_SECONDS).clip(max=length)
     before, after = _count(seconds, earlier, starts), _count(seconds, ends, later)
     around = (before + after) / (starts - earlier + (later - ends).clip(0))
-    rates: Floats = np.maximum(before / (starts - earlier), around).clip(len(seconds) / length)
+    # The crowd at the start would make all the rest look quiet.
+    overall = np.count_nonzero(seconds >= length // 10) / (length - length // 10)
+    rates: Floats = np.maximum(before / (starts - earlier), around).clip(overall)
     return rates
 
 

@@ -10,9 +10,6 @@ from ml.sentiment.model import Floats, softmax
 # How dearly weights pay for moving from where they started.
 _PENALTY = 0.4
 _MOST_STEPS = 200
-# Of the good danmaku in videos held out of training, the share that the threshold removes.
-# It is set below the 5% that a user should ever see, since one video differs from the next.
-GOOD_SHARE_REMOVED = 0.03
 
 
 def fit(features: sparse.csr_array, allowed: Mask, start: Floats | None = None) -> Floats:
@@ -54,6 +51,9 @@ def cross_validate(
     return chances
 
 
-def threshold_for(good_chances: Floats) -> float:
-    """The chance of noise above which few of these good danmaku lie."""
-    return round(float(np.quantile(good_chances, 1 - GOOD_SHARE_REMOVED, method="higher")), 3)
+def threshold_for(good_chances: Floats, share: float = 0.03) -> float:
+    """The chance of noise above which this share of these good danmaku lie.
+
+    The default leaves room under 5%, since one video differs from the next.
+    """
+    return round(float(np.quantile(good_chances, 1 - share, method="higher")), 3)

@@ -42,4 +42,4 @@ class Grams(NamedTuple):
 def means(group_of: Integers, values: Floats, group_count: int) -> Floats:
     """Each group's mean, or 0 where it has no values."""
     sizes = np.bincount(group_of, minlength=group_count)
-    return np.bincount(group_of, values, group_count) / sizes.clip(1)
+    return np.asarray(np.bincount(group_of, values, group_count) / sizes.clip(1))

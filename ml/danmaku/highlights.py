@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from ml.danmaku.bursts import Burst, find_bursts
 from ml.danmaku.denoiser import Remark, Verdict, pools_of
@@ -51,13 +52,15 @@ def find_highlights(remarks: Sequence[Remark], verdicts: Sequence[Verdict]) -> l
 def _typical(within: Pools) -> Integers:
     """The rows most like all the others, and unlike each other."""
     _, firsts, copy_counts = np.unique(within.wording_of, return_index=True, return_counts=True)
-    vectors = ngrams(Grams.characters(within.wordings), len(within.wordings))
+    hashed = ngrams(Grams.characters(within.wordings), len(within.wordings))
+    used_columns = np.unique(hashed.indices, return_inverse=True)[1]
+    vectors = sparse.csr_array((hashed.data, used_columns, hashed.indptr))
     # Rounded, so that a tie goes to the earlier row on every processor.
     likeness = (vectors @ (copy_counts @ vectors)).round(6)
     chosen: list[int] = []
     while len(chosen) < _TYPICAL_COUNT and likeness[best := int(likeness.argmax())] > 0:
         chosen.append(best)
-        likeness[(vectors @ vectors[[best]].T).toarray()[:, 0] > _MOST_ALIKE] = 0
+        likeness[vectors @ vectors[best].toarray() > _MOST_ALIKE] = 0
     return np.asarray(firsts[chosen])
 
 

@@ -1,6 +1,5 @@
 """The default model: softmax regression on a danmaku's wording and its context."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,11 +11,10 @@ from ml.danmaku.arrays import Arrays
 from ml.danmaku.background import Background
 from ml.danmaku.context import context
 from ml.danmaku.grams import Grams
-from ml.danmaku.pools import Pools
+from ml.danmaku.pools import Mask, Pools
 from ml.sentiment.model import Floats, softmax
 
-# The groups of features, in column order. The smaller its scale, the more a group's weights are
-# held down in training.
+# The smaller a group's scale, the more training holds its weights down.
 SCALES = {"ngrams": 1.0, "bias": 3.0, "cues": 0.5, "texture": 0.1, "context": 0.06}
 
 
@@ -27,9 +25,12 @@ class LinearModel:
     """One row a feature, one column a class."""
 
     def predict(self, pools: Pools) -> Floats:
-        of_wordings, of_rows = _features(pools, self.background, SCALES)
-        own, shared = np.split(self.weights, [of_wordings.shape[1]])
-        return softmax((of_wordings @ own)[pools.wording_of] + of_rows @ shared)
+        logits, start = np.zeros((len(pools), self.weights.shape[1])), 0
+        for name, block in feature_groups(pools, self.background).items():
+            own = block @ self.weights[start : start + block.shape[1]] * SCALES[name]
+            start += block.shape[1]
+            logits += own if name == "context" else own[pools.wording_of]
+        return softmax(logits)
 
     def arrays(self) -> Arrays:
         (used,) = np.nonzero(self.weights.any(axis=1))
@@ -47,30 +48,30 @@ class LinearModel:
         weights = np.zeros(saved["shape"])
         weights[saved["used"]] = saved["weights"]
         background = Background(saved["background_steps"].cumsum(), saved["background_counts"])
+        groups = feature_groups(Pools.of(["字"], [0], [0]), background)
+        if len(weights) != sum(block.shape[1] for block in groups.values()):
+            raise ValueError("The weights are for other features.")
         return cls(background, weights)
 
 
-def features(
-    pools: Pools, background: Background, groups: Collection[str] = SCALES
-) -> sparse.csr_array:
-    """One row a danmaku. The columns of any other group are 0."""
-    of_wordings, of_rows = _features(pools, background, groups)
-    return sparse.hstack([of_wordings[pools.wording_of], of_rows], format="csr")
+def features(pools: Pools, background: Background, rows: Mask) -> sparse.csr_array:
+    """The features of these danmaku, each among the whole of its pool."""
+    scaled = [
+        sparse.csr_array(block[rows if name == "context" else pools.wording_of[rows]])
+        * SCALES[name]
+        for name, block in feature_groups(pools, background).items()
+    ]
+    return sparse.hstack(scaled, format="csr")
 
 
-def _features(
-    pools: Pools, background: Background, groups: Collection[str]
-) -> tuple[sparse.csr_array, sparse.csr_array]:
-    """Those of each distinct wording, and those of each danmaku."""
+def feature_groups(pools: Pools, background: Background) -> dict[str, Floats | sparse.csr_array]:
+    """Context has one row a danmaku, and each other group one row a wording."""
     characters, count = Grams.characters(pools.wordings), len(pools.wordings)
-    found = {
+    suspect = wording.cues(pools.wordings, "suspect")
+    return {
         "ngrams": wording.ngrams(characters, count),
         "bias": np.ones((count, 1)),
-        "cues": wording.cues(pools.wordings),
+        "cues": np.hstack([suspect, wording.cues(pools.wordings, "harmless")]).astype(float),
         "texture": wording.texture(characters, count, background),
-        "context": context(pools, characters, background),
+        "context": context(pools, characters, background, suspect.sum(axis=1) > 0),
     }
-    *own, shared = (
-        sparse.csr_array(found[name]) * (scale * (name in groups)) for name, scale in SCALES.items()
-    )
-    return sparse.hstack(own, format="csr"), shared

@@ -58,7 +58,7 @@ def load_denoiser(path: Path = SHIPPED["linear"]) -> Denoiser:
         return Denoiser(kind.from_arrays(saved), float(saved["threshold"]))
     except (BadZipFile, EOFError, KeyError, ValueError, zlib.error):
         raise ReelpulseError(
-            f"The noise model {path} is damaged: delete it, or train it again."
+            f"The noise model {path} is damaged or outdated: delete it, or train it again."
         ) from None
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import numpy as np
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from ml.danmaku.denoiser import Denoiser
@@ -30,7 +31,7 @@ def measure(is_noise: Mask, chances: Floats, threshold: float) -> Figures:
 
 def labelled_chances(denoiser: Denoiser, examples: Examples) -> Floats:
     """The chance of noise of each labelled danmaku, judged among the rest of its pool."""
-    return 1 - denoiser.chances(examples.pools)[examples.is_labelled, 0]
+    return np.asarray(1 - denoiser.chances(examples.pools)[examples.is_labelled, 0])
 
 
 def evaluate(denoiser: Denoiser, examples: Examples) -> Figures:

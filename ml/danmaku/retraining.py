@@ -31,14 +31,10 @@ class Trained(NamedTuple):
 def retrain_linear(examples: Examples) -> Trained:
     """Go on from the shipped weights, so that a few hundred labels add to what it knows."""
     examples.require_labels(LEAST_GOOD, LEAST_NOISE)
-    shipped, labelled = (
-        LinearModel.from_arrays(load_arrays(SHIPPED["linear"])),
-        examples.is_labelled,
-    )
-    found, allowed = (
-        features(examples.pools, shipped.background)[labelled],
-        examples.allowed[labelled],
-    )
+    shipped = LinearModel.from_arrays(load_arrays(SHIPPED["linear"]))
+    labelled = examples.is_labelled
+    found = features(examples.pools, shipped.background, labelled)
+    allowed = examples.allowed[labelled]
     folds = [fold[labelled] for fold in _folds(examples)]
     chances = cross_validate(found, allowed, folds, shipped.weights)
     threshold = threshold_for(chances[allowed[:, 0]])

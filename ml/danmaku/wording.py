@@ -35,10 +35,10 @@ def ngrams(characters: Grams, text_count: int) -> sparse.csr_array:
     return found
 
 
-def cues(folded: Sequence[str]) -> Floats:
-    """Which patterns of `cues.toml` each text has."""
-    found = [list(map(bool, map(pattern.search, folded))) for pattern in _patterns()]
-    return np.array(found, np.float64).T
+def cues(folded: Sequence[str], kind: str) -> Mask:
+    """Which patterns of one table of `cues.toml` each text has."""
+    found = [list(map(bool, map(pattern.search, folded))) for pattern in _patterns(kind)]
+    return np.array(found, bool).T
 
 
 def texture(characters: Grams, text_count: int, background: Background) -> Floats:
@@ -68,6 +68,6 @@ def _is_in(codes: Integers, span: tuple[int, int]) -> Mask:
 
 
 @cache
-def _patterns() -> list[re.Pattern[str]]:
+def _patterns(kind: str) -> list[re.Pattern[str]]:
     written = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
-    return [re.compile(pattern.replace("NUM", _NUMERAL)) for pattern in written.values()]
+    return [re.compile(pattern.replace("NUM", _NUMERAL)) for pattern in written[kind].values()]

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from ml.danmaku import stage
 from ml.danmaku.loading import load_denoiser, own_file, save_denoiser
+from reports.overview import read_overview
+from reports.page import write_report
 from storage import batches
 from tests.studio import comment, danmaku, video
 
@@ -28,7 +30,7 @@ def staged_videos(studio):
     return studio.owner_sql("select distinct video_id from build.stg_danmaku order by 1")
 
 
-def test_timelines_follow_danmaku_that_come_move_and_go(studio):
+def test_timelines_follow_danmaku_that_come_move_and_go(studio, tmp_path):
     studio.land(
         *chatter("v1"),
         *chatter("v2"),
@@ -54,6 +56,8 @@ def test_timelines_follow_danmaku_that_come_move_and_go(studio):
             typical_texts[1], keywords[1], net_sentiment > 0.5
         from fct_danmaku_highlights
     """) == [("v1", 1, 81, 84, 41, CHEERS[0], "龙虾", True)]
+    write_report(read_overview(studio.settings), tmp_path / "report.html")
+    assert f"「{CHEERS[0]}」" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
     chance = "select noise_probability from fct_danmaku where danmaku_id = 'v1 80'"
     chance_before = studio.sql(chance)

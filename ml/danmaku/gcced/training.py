@@ -13,7 +13,8 @@ from ml.danmaku.gcced.model import GccedModel
 from ml.sentiment.model import Floats
 
 _EPOCHS = 10
-_BATCH_SIZE = 256
+# Every step convolves the whole graph, so a few large batches cost far less than many small ones.
+_BATCH_SIZE = 1024
 # A few hundred labels make too few batches to learn from in so few epochs.
 _LEAST_STEPS = 100
 _GRAPH_UNITS = 128
@@ -90,7 +91,7 @@ def train_gcced(
     chance = np.random.default_rng(0)
     found, labelled = encode(examples.pools, graph), np.flatnonzero(examples.is_labelled)
     network = Network(graph, vectors, has_graph, has_context)
-    optimiser = torch.optim.Adam(network.parameters(), lr=1e-3, fused=True)
+    optimiser = torch.optim.Adam(network.parameters(), lr=3e-3, fused=True)
     for _ in range(max(_EPOCHS * len(labelled) // _BATCH_SIZE, _LEAST_STEPS)):
         rows = chance.choice(labelled, min(_BATCH_SIZE, len(labelled)), replace=False)
         logits = network(

@@ -1,1 +1,1 @@
-"""How the shipped noise models are made: `python -m ml.danmaku.recipe DATA`."""
+"""How the shipped noise models are made: `python -m ml.danmaku.recipe --help`."""

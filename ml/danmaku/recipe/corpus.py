@@ -1,4 +1,4 @@
-"""The public danmaku, as examples. Test videos are read only by `test_examples`."""
+"""The public danmaku, as examples. Test videos are read only by `test_lines`."""
 
 import random
 import re
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ml.danmaku.examples import Examples
 from ml.danmaku.pools import Pools, prepare
 from ml.sentiment.recipe.corpora import COMMENTS, DANMAKU, Corpora
+from storage.tables import read_texts
 
 HERE = Path(__file__).parent
 # Most comments are fine. All of them would drown the danmaku.
@@ -31,10 +32,17 @@ def as_examples(lines: list[Line]) -> Examples:
     return Examples.of(Pools.of(texts, videos, offsets), labels)
 
 
+def read_lines(path: Path) -> Iterator[Line]:
+    """The danmaku in a saved output of `danmaku score`, under the file's own name."""
+    table = read_texts(path)
+    for text, offset_ms in zip(table.texts, table.column("offset_ms"), strict=True):
+        yield Line(path.stem, int(offset_ms), text)
+
+
 def test_lines(corpora: Corpora) -> list[Line]:
     """Every danmaku of the test videos, 1,500 of them labelled."""
     videos = _test_videos(corpora)
-    return [line for line in _quality_lines(corpora) if line.video in videos]
+    return [line for line in timed_lines(corpora) if line.video in videos]
 
 
 def training_lines(corpora: Corpora, more: Iterable[Line]) -> list[Line]:
@@ -44,7 +52,7 @@ def training_lines(corpora: Corpora, more: Iterable[Line]) -> list[Line]:
     """
     videos = _test_videos(corpora)
     varied = (Line(row["video"], None, row["text"]) for row in corpora.rows("danmaku/varied"))
-    real = [line for line in (*_quality_lines(corpora), *varied, *more) if line.video not in videos]
+    real = [line for line in (*timed_lines(corpora), *varied, *more) if line.video not in videos]
     lines = [*_with_more_labels(real), *_comments(corpora, videos), *_composed(real)]
     held_out = {prepare(row["text"]) for row in corpora.rows(DANMAKU, "test")}
     return [
@@ -59,7 +67,7 @@ def _test_videos(corpora: Corpora) -> set[str]:
     return {row["video"] for row in corpora.rows(DANMAKU, "test")}
 
 
-def _quality_lines(corpora: Corpora) -> Iterator[Line]:
+def timed_lines(corpora: Corpora) -> Iterator[Line]:
     labels = {
         (row["video"], row["ms"], row["text"]): row["quality"] for row in corpora.rows(DANMAKU)
     }
