@@ -13,10 +13,11 @@ from storage.schema import admit_portal
 
 
 def start_django() -> None:
-    """Make the models importable, and bring their tables and the site's role up to date."""
+    """Make the models importable, and bring the site's tables, role and sessions up to date."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
     django.setup()
     with FileLock(settings.REELPULSE.folder("run") / "site.lock"):
         call_command("migrate", database="owner", verbosity=0, skip_checks=True)
         admit_portal(settings.REELPULSE, [model._meta.db_table for model in apps.get_models()])
+    call_command("clearsessions")
     connections.close_all()

@@ -92,8 +92,9 @@ class Selection:
         return int(marts.select(query, most=most, **self._parameters())[0].count)
 
     def exported(self) -> Iterator[tuple[Any, ...]]:
+        cells = (f"left(text, {MAX_CELL_LENGTH})" if name == "text" else name for name in EXPORTED)
         query = f"""
-            select {", ".join(EXPORTED).replace("text", f"left(text, {MAX_CELL_LENGTH})")}
+            select {", ".join(cells)}
             from (select * from {self._matching}) as found
             inner join marts.dim_videos using (platform, video_id)
             order by {_ORDERS[self.order]}

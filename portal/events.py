@@ -1,7 +1,7 @@
 """Finds the events that a member has not been told of, and puts each into a sentence."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Any
@@ -25,6 +25,13 @@ _EPISODES = {
     AlertKind.BREAKOUT: timedelta(days=28),
     AlertKind.COVERAGE: timedelta(days=7),
 }
+# How a fact is written, unless it is a count.
+_WRITERS: dict[str, Callable[[Any], object]] = {
+    "share": percent,
+    "usual_share": percent,
+    "outcome": OUTCOMES.get,
+    "word": str,
+}
 
 
 @dataclass(frozen=True)
@@ -39,8 +46,7 @@ class Event:
 
     @property
     def sentence(self) -> str:
-        writers = {"share": percent, "usual_share": percent, "outcome": OUTCOMES.get, "word": str}
-        written = {name: writers.get(name, whole)(value) for name, value in self.facts.items()}
+        written = {name: _WRITERS.get(name, whole)(value) for name, value in self.facts.items()}
         return _sentences()[self.kind] % {"day": self.day, **written}
 
     @property

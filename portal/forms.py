@@ -38,7 +38,7 @@ class AddressField(forms.EmailField):
 
 
 class SignInForm(AuthenticationForm):
-    username = AddressField()  # type: ignore[assignment]
+    username = AddressField()
 
     def get_invalid_login_error(self) -> forms.ValidationError:
         return forms.ValidationError(_("The address or the password is wrong."))

@@ -9,7 +9,6 @@ from django.urls import reverse
 
 from portal.addresses import site_url
 
-
 # A page of charts holds hundreds of links.
 _path_of = cache(reverse)
 
@@ -21,12 +20,8 @@ def video_key(video: Any) -> str:
 def link(page: str, video: Any = None, /, **query: Any) -> str:
     if video is not None:
         query["v"] = video_key(video)
-    return _path_of(page) + query_string(query)
-
-
-def query_string(values: dict[str, Any]) -> str:
-    given = [f"{name}={quote(str(value), safe=':')}" for name, value in values.items() if value]
-    return "?" + "&".join(given) if given else ""
+    given = [f"{name}={quote(str(value), safe=':')}" for name, value in query.items() if value]
+    return _path_of(page) + ("?" + "&".join(given) if given else "")
 
 
 def absolute(path: str) -> str:

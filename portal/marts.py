@@ -55,7 +55,8 @@ def mine_by_id(
     """
     if member.is_admin and video_id is None:
         return "true", {}
-    conditions, parameters = ["false"], {}
+    conditions = ["false"]
+    parameters: dict[str, Any] = {}
     for n, row in enumerate(rows("my_ids", member, platform=platform, video_id=video_id)):
         conditions.append(f"(platform = %(platform{n})s and video_id in %(video_ids{n})s)")
         parameters |= {f"platform{n}": row.platform, f"video_ids{n}": tuple(row.video_ids)}

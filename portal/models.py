@@ -94,6 +94,8 @@ class FollowRequest(models.Model):
     status = models.TextField(choices=Status, default=Status.PENDING)
     asked_at = models.DateTimeField(auto_now_add=True)
 
+    objects: ClassVar[models.Manager["FollowRequest"]] = models.Manager()
+
     class Meta:
         unique_together = ("member", "url")
 
@@ -131,6 +133,8 @@ class Mail(models.Model):
     sent_at = models.DateTimeField(null=True, db_index=True)
     refusal_count = models.IntegerField(default=0)
     last_error = models.TextField(blank=True)
+
+    objects: ClassVar[models.Manager["Mail"]] = models.Manager()
 
     class Meta:
         unique_together = ("member", "topic", "key")

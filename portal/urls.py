@@ -2,7 +2,7 @@
 
 from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required
-from django.urls import include, path, re_path, reverse_lazy
+from django.urls import include, path, re_path
 from django.views.i18n import set_language
 
 from portal.access import ADMIN_PREFIX, approval_not_required
@@ -10,12 +10,6 @@ from portal.forms import SignInForm
 from portal.views import accounts, administration, comments, notices, preferences, results
 
 _sign_in = auth.LoginView.as_view(template_name="accounts/sign_in.html", form_class=SignInForm)
-_new_password = auth.PasswordResetConfirmView.as_view(
-    template_name="accounts/new_password.html", success_url=reverse_lazy("sign-in")
-)
-_change_password = auth.PasswordChangeView.as_view(
-    template_name="password.html", success_url=reverse_lazy("preferences")
-)
 
 _admin_patterns = [
     path("", administration.members, name="members"),
@@ -37,7 +31,7 @@ urlpatterns = [
     re_path(r"^comments\.(?P<extension>csv|xlsx)$", comments.export, name="export"),
     path("follow/", preferences.follow, name="follow"),
     path("settings/", preferences.preferences, name="preferences"),
-    path("settings/password/", _change_password, name="change-password"),
+    path("settings/password/", accounts.ChangePasswordView.as_view(), name="change-password"),
     path("unsubscribe/<token>/", preferences.unsubscribe, name="unsubscribe"),
     path("register/", accounts.register, name="register"),
     path("mail-sent/", accounts.mail_sent, name="mail-sent"),
@@ -46,7 +40,7 @@ urlpatterns = [
     path("sign-in/", _sign_in, name="sign-in"),
     path("sign-out/", approval_not_required(auth.LogoutView.as_view()), name="sign-out"),
     path("password/", accounts.forgotten_password, name="forgotten-password"),
-    path("password/<uidb64>/<token>/", _new_password, name="new-password"),
+    path("password/<uidb64>/<token>/", accounts.NewPasswordView.as_view(), name="new-password"),
     path("language/", login_not_required(set_language), name="language"),
     path(ADMIN_PREFIX, include(_admin_patterns)),
 ]

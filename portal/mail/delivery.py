@@ -6,6 +6,7 @@ import smtplib
 import threading
 from email.header import Header
 from email.mime.image import MIMEImage
+from uuid import UUID
 
 from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
@@ -74,7 +75,7 @@ def _server(home: Settings) -> EmailBackend:
 
 
 @transaction.atomic
-def _send(server: EmailBackend, mail_id: object) -> bool:
+def _send(server: EmailBackend, mail_id: UUID) -> bool:
     # The row stays locked while it is sent, so two senders never both take it.
     row = Mail.objects.filter(pk=mail_id, sent_at=None)
     if (mail := row.select_for_update(skip_locked=True).first()) is None:
@@ -108,7 +109,7 @@ def _message(mail: Mail) -> EmailMultiAlternatives:
         subject, mail.text, settings.REELPULSE.sender, [mail.member.email], headers=headers
     )
     message.attach_alternative(mail.html, "text/html")
-    message.mixed_subtype = "related"
+    message.mixed_subtype = "related"  # type: ignore[attr-defined]
     for number, png in enumerate(mail.pictures):
         picture = MIMEImage(base64.b64decode(png), "png")
         picture["Content-ID"] = f"<chart{number}@reelpulse>"

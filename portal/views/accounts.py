@@ -1,15 +1,19 @@
-"""Registering, confirming an address, and asking for a new password."""
+"""Registering, confirming an address, and passwords."""
 
 from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.hashers import make_password
+from django.contrib.auth.views import PasswordChangeView, PasswordResetConfirmView
+from django.contrib.messages.views import SuccessMessageMixin
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from portal.access import approval_not_required, member_of
 from portal.forms import ForgottenPasswordForm, RegistrationForm
@@ -21,6 +25,18 @@ from portal.views.notices import locked_out, notice
 # Of those that nobody confirms. More than this is a robot, using the site to send mail.
 _MOST_REGISTRATIONS = 20
 _REGISTRATION_WINDOW = timedelta(minutes=15)
+
+
+class NewPasswordView(SuccessMessageMixin, PasswordResetConfirmView):  # type: ignore[type-arg]
+    template_name = "accounts/new_password.html"
+    success_url = reverse_lazy("sign-in")
+    success_message = gettext_lazy("Saved.")
+
+
+class ChangePasswordView(SuccessMessageMixin, PasswordChangeView):  # type: ignore[type-arg]
+    template_name = "password.html"
+    success_url = reverse_lazy("preferences")
+    success_message = NewPasswordView.success_message
 
 
 @login_not_required

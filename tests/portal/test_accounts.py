@@ -75,6 +75,13 @@ def test_a_forgotten_password_is_replaced_through_a_link_that_works_once(mailbox
     assert "expired" in people.browser().get(link_in(message, "/password/")).text
 
 
+def test_a_member_changes_their_password():
+    client, new = people.browser(people.member()), "green lantern 5"
+    form = {"old_password": PASSWORD, "new_password1": new, "new_password2": new}
+    assert "Saved." in client.post(link("change-password"), form, follow=True).text
+    assert (sign_in(), sign_in(new)) == (200, 302)
+
+
 def test_five_wrong_passwords_lock_out_that_client_alone():
     people.member()
 

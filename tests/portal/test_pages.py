@@ -118,9 +118,8 @@ def test_exports_hold_the_filtered_comments_and_run_no_formula(client, monkeypat
     assert table[0]["posted_at"].endswith("12:00:00")
 
     workbook = io.BytesIO(client.get("/comments.xlsx", query).getvalue())
-    header, first, *rest = (
-        CalamineWorkbook.from_filelike(workbook).get_sheet_by_index(0).to_python()
-    )
+    sheet = CalamineWorkbook.from_filelike(workbook, load_merged_cells=False).get_sheet_by_index(0)
+    header, first, *rest = sheet.to_python()
     assert (first[header.index("text")], len(rest) + 1) == (HOSTILE_TEXT, len(table))
 
     monkeypatch.setattr(comments, "_MOST_EXPORTED", 100)
