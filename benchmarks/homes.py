@@ -28,7 +28,7 @@ REELPULSE = Path(sys.executable).with_name("reelpulse")
 FIRST_DAY = datetime.fromisoformat("2025-01-01T00:00+08:00")
 DAY_COUNT, VIDEO_COUNT, CREATOR_COUNT = 90, 300, 20
 # Each copy gets its own value of these, so that no key repeats.
-_COPIED_IDS = {"video_id", "creator_id", "comment_id", "parent_comment_id", "root_comment_id"}
+_COPIED = {"video_id", "creator_id", "comment_id", "parent_comment_id", "root_comment_id", "title"}
 
 Row = dict[str, Any]
 
@@ -90,6 +90,12 @@ def copy_tenfold(source: Settings, copy: Settings) -> None:
         """)
         for table, columns in work.fetchall():
             _multiply(work, table, columns)
+        work.execute("""
+            update marts.dim_creators set name = creator_id, is_own = creator_id like 'c1-%';
+            update marts.fct_recent_terms set
+                week_count = 10 * week_count, prior_count = 10 * prior_count,
+                positive_count = 10 * positive_count, negative_count = 10 * negative_count
+        """)
         work.execute("vacuum analyze")
 
 
@@ -105,7 +111,7 @@ def _multiply(work: Any, table: str, columns: list[str]) -> None:
     indexes = [(name, sql, name.split(".")[1] if is_key else None) for name, sql, is_key in work]
     for name, _, key in indexes:
         work.execute(f"alter table {table} drop constraint {key}" if key else f"drop index {name}")
-    values = {name: f"{name} || '-' || copy" if name in _COPIED_IDS else name for name in columns}
+    values = {name: f"{name} || '-' || copy" if name in _COPIED else name for name in columns}
     if "text_hash" in values:
         values["text_hash"] = "md5(text_hash::text || copy)::uuid"
     work.execute(f"create temporary table original as table {table}")

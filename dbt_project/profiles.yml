@@ -8,6 +8,5 @@ reelpulse:
       dbname: "{{ env_var('DBT_DBNAME') }}"
       user: "{{ env_var('DBT_USER') }}"
       password: "{{ env_var('DBT_ENV_SECRET_PASSWORD') }}"
-      sslmode: "{{ env_var('DBT_SSLMODE', 'prefer') }}"
       schema: build
       threads: 2

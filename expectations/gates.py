@@ -22,15 +22,19 @@ def hold_bad_batches(settings: Settings, run_id: str) -> None:
 
 
 def stop_bad_night(settings: Settings, gate: Gate, run_id: str) -> None:
-    """The later gates judge the night as a whole. Holding its batches lets the next night go on."""
-    if breaches := _critical_breaches(settings, gate, run_id):
-        reason = "; ".join(limit.breach for limit in breaches)
+    """The later gates judge the night as a whole. Holding bad data lets the next night go on."""
+    if not (breaches := _critical_breaches(settings, gate, run_id)):
+        return
+    reason = "; ".join(limit.breach for limit in breaches)
+    cure = next((limit.cure for limit in breaches if limit.cure), None)
+    if cure is None:
+        cure = "settle the night's batches, which are held, with `reelpulse batches`"
         with transaction(settings) as work:
             ledger.hold(work, ledger.on_trial(work), gate, reason)
-        raise ReelpulseError(
-            f"The {gate} gate stopped the night, as {reason}. Nothing was published: see "
-            f"{data_docs(settings, gate) / 'index.html'}, then `reelpulse batches list`."
-        )
+    raise ReelpulseError(
+        f"The {gate} gate stopped the night, as {reason}. Nothing was published: {cure}. "
+        f"Its Data Docs: {data_docs(settings, gate) / 'index.html'}"
+    )
 
 
 def fail_if_batches_were_held(settings: Settings, run_id: str) -> None:

@@ -78,7 +78,9 @@ def _environment(settings: Settings) -> dict[str, str]:
     return {
         # dbt keeps variables with this prefix out of its logs and artifacts.
         "DBT_ENV_SECRET_PASSWORD": login.pop("password"),
-        **{f"DBT_{name.upper()}": value for name, value in login.items()},
+        **{f"DBT_{name.upper()}": login[name] for name in ("host", "port", "dbname", "user")},
+        # libpq reads these by itself.
+        **{f"PG{name.upper()}": value for name, value in login.items() if name.startswith("ssl")},
         "DBT_TIMEZONE": settings.timezone.key,
         "DBT_IS_REBUILD": str(is_rebuild).lower(),
         "DBT_SEEDS": str(seed.parents[1]) if seed.exists() else "seeds",

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from airflow.sdk import get_current_context
 
 from crawlers.night import Night
+from storage.landing import LandingZone
 from storage.settings import Settings
 
 # Until this hour a reading is nearer to the end of yesterday than to the end of today.
@@ -23,6 +24,9 @@ def current_night(settings: Settings) -> Night:
     as_of = context["params"].get("as_of")
     moment = datetime.fromisoformat(as_of) if as_of else started_at
     day = day_closed_by(moment, settings.timezone, is_scheduled=run.run_type == "scheduled")
+    with LandingZone(settings) as zone:
+        # A later reading must not be filed before an earlier one, or the gain would be negative.
+        day = max([day, *(b.night for b in zone.batches() if b.kind == "crawl" and b.night)])
     return Night(run_id=run.run_id, day=day, clock_shift=moment - started_at)
 
 

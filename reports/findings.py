@@ -24,7 +24,7 @@ def findings(overview: Overview) -> list[str]:
 
 
 def _growth(videos: list[Any]) -> Iterator[str]:
-    if gained := [video for video in videos if video.view_gain and video.gain_day_count == 1]:
+    if gained := [one for one in videos if (one.view_gain or 0) > 0 and one.gain_day_count == 1]:
         best = max(gained, key=lambda video: video.view_gain)
         yield f"“{best.title}” grew most on {best.snapshot_date}: {whole(best.view_gain)} views."
 
@@ -45,7 +45,7 @@ def _reception(videos: list[Any]) -> Iterator[str]:
 
 
 def _gaps(videos: list[Any]) -> Iterator[str]:
-    if partial := [video for video in videos if video.outcome not in {None, "complete"}]:
+    if partial := [video for video in videos if video.is_incomplete]:
         video = max(partial, key=lambda video: video.advertised_count or 0)
         others = f" {len(partial) - 1} more are incomplete." if len(partial) > 1 else ""
         yield (

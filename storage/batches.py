@@ -24,7 +24,7 @@ def standings(settings: Settings) -> list[BatchStanding]:
     entries = select(
         settings,
         """
-        select *, released_at is not null as is_released
+        select *, released_at > held_at as is_released
         from raw.batches left join app.batch_releases using (batch_id)
         """,
     )
@@ -34,11 +34,14 @@ def standings(settings: Settings) -> list[BatchStanding]:
 
 
 def release(settings: Settings, batch_ids: list[int]) -> None:
-    """Vouch for held batches: no gate will doubt them again."""
+    """Vouch for held batches: the gates then take them as they are."""
     _require(settings, batch_ids, {"held"}, "released")
     with transaction(settings) as work:
         work.execute(
-            "insert into app.batch_releases (batch_id) select unnest(%s) on conflict do nothing",
+            """
+            insert into app.batch_releases (batch_id) select distinct unnest(%s)
+            on conflict (batch_id) do update set released_at = now()
+            """,
             [batch_ids],
         )
 

@@ -1,6 +1,7 @@
 """The batch ledger: each batch is landed, held, published or undone. Only a run writes it."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from psycopg2.extensions import cursor
 from psycopg2.extras import execute_values
@@ -25,8 +26,9 @@ def enter(work: cursor, batches: list[Batch]) -> list[int]:
         [(batch.batch_id, batch.opened_at, batch.night) for batch in batches if batch.is_sealed],
     )
     work.execute("""
-        update raw.batches set status = 'landed'
-        where status = 'held' and batch_id in (select batch_id from app.batch_releases)
+        update raw.batches as batch set status = 'landed'
+        from app.batch_releases as released
+        where released.batch_id = batch.batch_id and status = 'held' and released_at > held_at
     """)
     work.execute(
         """
@@ -38,12 +40,13 @@ def enter(work: cursor, batches: list[Batch]) -> list[int]:
     return [batch_id for (batch_id,) in work]
 
 
-def unloaded(work: cursor) -> list[int]:
+def unloaded(work: cursor) -> dict[int, datetime]:
+    """The batches to parse, and when each was opened."""
     work.execute("""
-        select batch_id from raw.batches
+        select batch_id, opened_at from raw.batches
         where record_count is null and status != 'undone' order by batch_id
     """)
-    return [batch_id for (batch_id,) in work]
+    return dict(work.fetchall())
 
 
 def mark_loaded(work: cursor, batch_id: int, record_count: int, quarantined_count: int) -> None:
@@ -54,19 +57,15 @@ def mark_loaded(work: cursor, batch_id: int, record_count: int, quarantined_coun
 
 
 def on_trial(work: cursor) -> list[int]:
-    """Tonight's batches that readers have never seen, and that nobody has vouched for."""
-    work.execute("""
-        select batch_id from raw.batches
-        where status = 'landed' and first_published_at is null
-            and batch_id not in (select batch_id from app.batch_releases)
-    """)
+    work.execute("select batch_id from raw.batches_on_trial")
     return [batch_id for (batch_id,) in work]
 
 
 def hold(work: cursor, batch_ids: Iterable[int], gate: str, reason: str) -> None:
     work.execute(
         """
-        update raw.batches set status = 'held', held_by_gate = %s, held_because = %s
+        update raw.batches
+        set status = 'held', held_at = now(), held_by_gate = %s, held_because = %s
         where batch_id = any(%s)
         """,
         [gate, reason, list(batch_ids)],
@@ -119,8 +118,9 @@ def mark_published(work: cursor, settings: Settings, run_id: str) -> None:
     work.execute("""
         delete from raw.dirty where is_claimed;
         update raw.batches
-        set status = 'published', held_by_gate = null, held_because = null,
-            first_published_at = coalesce(first_published_at, now())
+        set status = 'published', held_at = null, held_by_gate = null, held_because = null,
+            first_published_at = coalesce(first_published_at, now()),
+            published_record_count = record_count, published_quarantined_count = quarantined_count
         where status = 'landed'
     """)
     remember(work, Fact.BUILT_BY, current)

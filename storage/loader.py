@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
 from typing import Any
 
 import msgspec
@@ -41,11 +42,11 @@ def load(settings: Settings, parse: Parser) -> int:
         with transaction(settings) as work:
             for batch_id in ledger.enter(work, zone.batches()):
                 _unload(work, batch_id)
-            batch_ids = ledger.unloaded(work)
-        for batch_id in batch_ids:
+            unloaded = ledger.unloaded(work)
+        for batch_id, opened_at in unloaded.items():
             try:
                 with transaction(settings) as work:
-                    _load_batch(work, batch_id, _rows(zone.pages(batch_id), parse))
+                    _load_batch(work, batch_id, _rows(zone.pages(batch_id), parse, opened_at))
             except (psycopg2.DataError, psycopg2.IntegrityError) as error:
                 # One batch that Postgres cannot take must not stop the others, night after night.
                 refusal = Refusal(
@@ -53,7 +54,7 @@ def load(settings: Settings, parse: Parser) -> int:
                 )
                 with transaction(settings) as work:
                     _load_batch(work, batch_id, [refusal])
-    return len(batch_ids)
+    return len(unloaded)
 
 
 def forget_derived(settings: Settings) -> None:
@@ -63,9 +64,9 @@ def forget_derived(settings: Settings) -> None:
         ledger.start_again(work)
 
 
-def _rows(pages: Iterable[Page], parse: Parser) -> Iterator[Row]:
+def _rows(pages: Iterable[Page], parse: Parser, landed_at: datetime) -> Iterator[Row]:
     """Valid records, and a refusal in the place of anything else."""
-    validator_of = validators()
+    validator_of = validators(landed_at)
     for page in pages:
         try:
             for row in parse(page):

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from psycopg2.errors import LockNotAvailable
 from psycopg2.extensions import cursor, encrypt_password
 from psycopg2.sql import SQL, Identifier
 
@@ -38,8 +39,16 @@ def migrate(settings: Settings) -> None:
         if work.connection.server_version < OLDEST_POSTGRES * 10_000:
             raise ReelpulseError(f"This Postgres is too old: use {OLDEST_POSTGRES} or later.")
         work.execute("select pg_advisory_xact_lock(hashtext('reelpulse migrations'))")
-        _apply_migrations(work)
-        if shape_marts(work, settings):
+        # Readers queue behind a change of shape that is waiting, so it must not wait for long.
+        work.execute("set local lock_timeout = '15s'")
+        try:
+            _apply_migrations(work)
+            is_reshaped = shape_marts(work, settings)
+        except LockNotAvailable:
+            raise ReelpulseError(
+                "The marts need an upgrade, but a query or a run is using them: let it end."
+            ) from None
+        if is_reshaped:
             analyst = _admit_reader(work, settings, analyst_login(settings))
             work.execute(_ANALYST_GRANTS.format(role=analyst))
 

@@ -22,13 +22,14 @@ _MEASURES = ("duration_seconds", "offset_ms", "part")
 class Validator:
     """Checks records of one type, by the naming rules that all record types share."""
 
-    def __init__(self, record_type: type[Record]) -> None:
+    def __init__(self, record_type: type[Record], landed_at: datetime) -> None:
         fields = record_type.__struct_fields__
         self._ids = [name for name in fields if name in _IDS]
         self._references = [name for name in fields if name in _REFERENCES]
         self._counts = [name for name in fields if name.endswith("_count") or name in _MEASURES]
         self._times = [name for name in fields if name.endswith("_at")]
-        self._latest = datetime.now(UTC) + CLOCK_SLACK
+        # Not the time of loading, so that a replay refuses the same rows.
+        self._latest = landed_at + CLOCK_SLACK
 
     def fault(self, record: Record) -> str | None:
         for name in self._ids:
@@ -56,5 +57,6 @@ def _is_readable(text: str) -> bool:
     return len(text) <= MAX_TEXT_LENGTH and bool(storable(text))
 
 
-def validators() -> dict[type[Record], Validator]:
-    return {kind: Validator(kind) for kind in (Video, Counters, Comment, Danmaku, Coverage)}
+def validators(landed_at: datetime) -> dict[type[Record], Validator]:
+    record_types = (Video, Counters, Comment, Danmaku, Coverage)
+    return {kind: Validator(kind, landed_at) for kind in record_types}

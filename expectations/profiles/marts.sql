@@ -1,19 +1,12 @@
 -- One row for the night.
-with on_trial as (
-    select batch_id, night from raw.batches
-    where status = 'landed'
-        and first_published_at is null
-        and batch_id not in (select released.batch_id from app.batch_releases as released)
-),
-
-new_readings as (
+with new_readings as (
     select distinct
         counters.platform,
         counters.video_id,
         coalesce(counters.snapshot_date, on_trial.night, counters.observed_at::date)
             as snapshot_date
     from raw.counters
-    inner join on_trial using (batch_id)
+    inner join raw.batches_on_trial as on_trial using (batch_id)
 ),
 
 views as (
@@ -43,6 +36,6 @@ select
     ) as impossible_total_count,
     (
         select count(*) from raw.batches
-        where status = 'held' and first_published_at is not null
+        where status = 'held' and published_record_count is not null
     ) as withdrawn_batch_count
 from views

@@ -12,14 +12,14 @@ with tonight as (
     ) as scores using (text_hash)
 ),
 
-vouched_for as (
+doubted as (
     select md5(comments.text)::uuid as text_hash
     from raw.comments
-    where comments.batch_id = any(array(select batch_id from app.batch_releases))
-    union
+    where comments.batch_id = any(array(select batch_id from raw.batches_on_trial))
+    union all
     select md5(danmaku.text)::uuid
     from raw.danmaku
-    where danmaku.batch_id = any(array(select batch_id from app.batch_releases))
+    where danmaku.batch_id = any(array(select batch_id from raw.batches_on_trial))
 ),
 
 mix as (
@@ -28,7 +28,7 @@ mix as (
         avg((sentiment = 'neutral')::integer) as neutral,
         avg((sentiment = 'negative')::integer) as negative
     from tonight
-    where not exists (select from vouched_for where vouched_for.text_hash = tonight.text_hash)
+    where exists (select from doubted where doubted.text_hash = tonight.text_hash)
     having count(sentiment) >= 200
 ),
 

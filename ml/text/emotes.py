@@ -14,12 +14,14 @@ BRACKETED = r"\[(?=[\d_]{0,29}[^\W\d_])[\w?!·-]{1,30}\]"
 
 _EMOJI = r"(?![©®™])(?=[\p{Extended_Pictographic}\p{Regional_Indicator}])\X"
 _EMOTE = regex.compile(f"{BRACKETED}|{_EMOJI}")
+# Emoji can be joined without end, into something too long for an index.
+_LONGEST_EMOTE = 32
 _STYLES_AND_SKIN_TONES = dict.fromkeys([0xFE0E, 0xFE0F, *range(0x1F3FB, 0x1F400)])
 
 
 def emotes(text: str) -> list[str]:
     """The distinct emotes and emoji of a text, in order. 👍🏽 counts as 👍."""
-    found = _EMOTE.findall(text)
+    found = (emote for emote in _EMOTE.findall(text) if len(emote) <= _LONGEST_EMOTE)
     return list(dict.fromkeys(emote.translate(_STYLES_AND_SKIN_TONES) for emote in found))
 
 

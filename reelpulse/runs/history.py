@@ -34,16 +34,18 @@ def is_paused(settings: Settings) -> bool:
         return work.rowcount > 0
 
 
-def fail_abandoned_runs(settings: Settings) -> None:
-    """Close runs whose process died. Call it only while nothing can be running."""
+def fail_abandoned_runs(settings: Settings) -> bool:
+    """Close dead runs, and say if a scheduled night was one. Call it while nothing runs."""
     with transaction(settings, database_login(settings)) as work:
-        if _is_ready(work):
-            work.execute("""
-                update task_instance set state = 'failed', end_date = now()
-                where state in ('scheduled', 'queued', 'running', 'up_for_retry');
-                update dag_run set state = 'failed', end_date = now()
-                where state in ('queued', 'running')
-            """)
+        if not _is_ready(work):
+            return False
+        work.execute("""
+            update task_instance set state = 'failed', end_date = now()
+            where state in ('scheduled', 'queued', 'running', 'up_for_retry');
+            update dag_run set state = 'failed', end_date = now()
+            where state in ('queued', 'running') returning dag_id, run_type
+        """)
+        return ("nightly", "scheduled") in work.fetchall()
 
 
 def _is_ready(work: cursor) -> bool:

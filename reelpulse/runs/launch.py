@@ -39,8 +39,11 @@ def launcher(settings: Settings) -> Iterator[Launcher]:
 def start_scheduler(settings: Settings) -> None:
     with _run_lock(settings) as lock:
         if not airflow.is_scheduling(settings):
+            was_night_cut_short = fail_abandoned_runs(settings)
             with _standalone(settings, lock):
                 pass  # With nothing to run, it only makes Airflow's database ready.
+            if was_night_cut_short:
+                _Scheduled(settings).launch({})
         airflow.start(settings)
 
 
@@ -107,6 +110,7 @@ def _standalone(settings: Settings, lock: IO[bytes]) -> Iterator[_Standalone]:
         if process.poll() is None:
             kill_all(family_of(psutil.Process(process.pid)))
             process.wait()
+            fail_abandoned_runs(settings)
 
 
 @contextmanager

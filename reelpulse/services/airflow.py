@@ -4,6 +4,8 @@ import json
 import os
 import sys
 from importlib import resources
+from urllib.parse import urlsplit
+from urllib.request import getproxies
 
 from reelpulse.services.daemon import Daemon, is_listening
 from storage.connections import LOOPBACK, Login, owner_login, sqlalchemy_url
@@ -11,6 +13,8 @@ from storage.settings import Settings
 from storage.vault import read_vault, write_private
 
 ADMIN = "admin"
+# The variables of another Airflow or dbt project on this machine must not steer ours.
+_OTHERS = ("AIRFLOW", "DBT_")
 API_SERVER, DAG_PROCESSOR, SCHEDULER = "airflow-ui", "airflow-parser", "airflow-scheduler"
 
 
@@ -57,8 +61,8 @@ def environment(settings: Settings) -> dict[str, str]:
         options["celery__broker_url"] = settings.broker_url.get_secret_value()
         options["celery__sync_parallelism"] = 1
     return {
-        # The variables of another Airflow on this machine must not steer ours.
-        **{name: value for name, value in os.environ.items() if not name.startswith("AIRFLOW")},
+        **{name: value for name, value in os.environ.items() if not name.startswith(_OTHERS)},
+        **dict.fromkeys(("no_proxy", "NO_PROXY"), _unproxied_hosts(master_url)),
         **{f"AIRFLOW__{name.upper()}": str(value) for name, value in options.items()},
         "AIRFLOW_HOME": str(folder),
         "REELPULSE_HOME": str(settings.home),
@@ -93,3 +97,10 @@ def start(settings: Settings) -> None:
     launch(dag_processor, "dag-processor")
     # The log server would listen on every interface.
     launch(scheduler, "scheduler", "--skip-serve-logs")
+
+
+def _unproxied_hosts(master_url: str) -> str:
+    """A proxy is for the way out. It could not reach our API, and must not see tasks' tokens."""
+    own = getproxies().get("no")
+    hosts = (own, LOOPBACK, urlsplit(master_url).hostname)
+    return "*" if own == "*" else ",".join(filter(None, hosts))

@@ -18,22 +18,21 @@ def daemon(settings: Settings) -> Daemon:
 
 def start(settings: Settings) -> None:
     server = daemon(settings)
-    if server.is_running():
-        return
-    port = server.claim_port()
-    server.start(
-        [
-            installed_bin(settings, "mongodb", SERIES) / "mongod",
-            f"--dbpath={settings.folder('mongodb')}",
-            f"--bind_ip={LOOPBACK}",
-            f"--port={port}",
-            "--auth",
-            "--nounixsocket",
-            "--quiet",
-            "--wiredTigerCacheSizeGB=0.5",
-            "--setParameter=diagnosticDataCollectionEnabled=false",
-        ]
-    )
+    if not server.is_running():
+        server.start(
+            [
+                installed_bin(settings, "mongodb", SERIES) / "mongod",
+                f"--dbpath={settings.folder('mongodb')}",
+                f"--bind_ip={LOOPBACK}",
+                f"--port={server.claim_port()}",
+                "--auth",
+                "--nounixsocket",
+                "--quiet",
+                "--wiredTigerCacheSizeGB=0.5",
+                "--setParameter=diagnosticDataCollectionEnabled=false",
+            ]
+        )
+    port = read_vault(settings).ports[server.name]
     server.wait_until(lambda: is_listening(port))
     try:
         with mongo_client(settings) as client:

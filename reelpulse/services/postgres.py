@@ -38,15 +38,14 @@ def daemon(settings: Settings) -> Daemon:
 
 def start(settings: Settings) -> None:
     server = daemon(settings)
-    if server.is_running():
-        return
-    programs = installed_bin(settings, "postgresql", SERIES)
-    cluster = settings.home / "postgres"
-    if not cluster.exists():
-        _create_cluster(settings, programs, cluster)
-    options = {**_CONFIGURATION, "port": server.claim_port()}
-    flags = [f"--{name}={value}" for name, value in options.items()]
-    server.start([programs / "postgres", *flags], **_inside(cluster))
+    if not server.is_running():
+        programs = installed_bin(settings, "postgresql", SERIES)
+        cluster = settings.home / "postgres"
+        if not cluster.exists():
+            _create_cluster(settings, programs, cluster)
+        options = {**_CONFIGURATION, "port": server.claim_port()}
+        flags = [f"--{name}={value}" for name, value in options.items()]
+        server.start([programs / "postgres", *flags], **_inside(cluster))
     server.wait_until(lambda: _accepts_connections(settings))
     create_database({**owner_login(settings), "dbname": "postgres"}, OWNER)
 

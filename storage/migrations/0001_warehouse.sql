@@ -45,10 +45,23 @@ create table raw.batches (
     -- NULL until the batch's pages are parsed into the tables below.
     record_count bigint,
     quarantined_count bigint,
+    held_at timestamptz,
     held_by_gate text,
     held_because text,
-    first_published_at timestamptz
+    first_published_at timestamptz,
+    -- The counts when it was last published, which a replay must match. NULL until then.
+    published_record_count bigint,
+    published_quarantined_count bigint
 );
+
+-- Tonight's batches that readers have never seen, and that nobody has vouched for.
+create view raw.batches_on_trial as
+select batch.batch_id, batch.night
+from raw.batches as batch
+left join app.batch_releases as released using (batch_id)
+where batch.status = 'landed'
+    and batch.published_record_count is null
+    and released.batch_id is null;
 
 create table raw.videos (
     batch_id integer not null,

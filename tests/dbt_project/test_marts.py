@@ -16,6 +16,9 @@ def test_observations_merge_into_the_marts(studio):
         counters(day=0, view_count=100, like_count=10),
         counters(day=1, view_count=250, like_count=8),
         counters(day=4, view_count=400),
+        counters(day=4, video_id="unseen", view_count=9),
+        counters(day=5, video_id="unseen", like_count=1),
+        counters(day=6, video_id="unseen", view_count=20),
         comment("top", day=1, text="改过了", like_count=None),
         comment("top", day=0, text="原来的", like_count=7),
         comment("midnight", posted_at=at(0.5)),
@@ -37,8 +40,11 @@ def test_observations_merge_into_the_marts(studio):
     ]
     assert studio.sql("""
         select snapshot_date, view_gain, like_gain, coin_count, gain_day_count, has_fallen
-        from fct_video_daily order by 1
+        from fct_video_daily order by video_id, snapshot_date
     """) == [
+        (date(2025, 3, 5), None, None, None, None, False),
+        (date(2025, 3, 6), None, None, None, None, False),
+        (date(2025, 3, 7), 11, None, None, 2, False),
         (date(2025, 3, 1), None, None, None, None, False),
         (date(2025, 3, 2), 150, -2, None, 1, True),
         (date(2025, 3, 5), 150, None, None, 3, False),

@@ -4,11 +4,13 @@ import itertools
 
 import pytest
 
+from crawlers.sample_site import SampleSite
 from reelpulse.runs.follow import run_night
 from reelpulse.runs.history import latest_run
 from reelpulse.runs.launch import launcher
 from reelpulse.services.stores import open_home
 from storage.errors import ReelpulseError
+from storage.watchlist import watch
 from tests.cli import reelpulse, rows
 
 
@@ -32,17 +34,21 @@ def test_each_gate_stops_its_own_kind_of_bad_data(studio, bring, home):
     def statuses():
         return {batch["batch_id"]: batch["status"] for batch in rows("batches", "list")}
 
+    def shows_a_failure(gate):
+        (page,) = (home / "data_docs" / gate / "validations").rglob("*.html")
+        return "unexpected values found" in page.read_text(encoding="utf-8")
+
     def red_night(gate, cause):
         with pytest.raises(ReelpulseError, match=f"The {gate} gate .*{cause}"):
             run_night(settings, runs)
         assert latest_run(settings).state == "failed"
-        pages = (home / "data_docs" / gate / "validations").rglob("*.html")
-        assert any("Failed" in page.read_text(encoding="utf-8") for page in pages)
+        assert shows_a_failure(gate)
 
     with launcher(settings) as runs:
         bring(comments, ["v1,1,拍得真好,3"])
         bring(counters, [f"v{n},2025-03-01,5000" for n in range(4)])
         run_night(settings, runs)
+        assert not any(map(shows_a_failure, ("load", "score", "marts")))
 
         garbled = bring(comments, [f"v1,g{n},锟斤拷锟斤拷{n},0" for n in range(20)])
         bring(comments, ["v1,2,有点无聊,0"])
@@ -71,8 +77,13 @@ def test_each_gate_stops_its_own_kind_of_bad_data(studio, bring, home):
 
         reelpulse("batches", "release", one_sided)
         reelpulse("batches", "discard", garbled, zeroed)
-        run_night(settings, runs)
+        # A crawl that fails turns the run red too, and keeps nothing else back.
+        (home / "settings.toml").write_text('browser = "/bin/false"\ncrawl_shards = 1')
+        with SampleSite() as site:
+            watch(settings, site.sources()[0])
+            with pytest.raises(ReelpulseError, match="does not start"):
+                run_night(settings, runs)
 
     assert studio.sql("select count(*) from fct_comments") == [(302,)]
     assert studio.sql("select min(view_count) from fct_video_daily") == [(5000,)]
-    assert set(statuses().values()) == {"published", "undone"}
+    assert "held" not in statuses().values()

@@ -7,10 +7,12 @@ import msgspec
 import psutil
 import pytest
 
+from portal.addresses import site_url
 from reelpulse.runs.history import latest_run
 from reelpulse.services import airflow
 from reelpulse.services.daemon import family_of
 from reelpulse.services.home import running_daemons
+from storage.connections import transaction
 from storage.settings import Settings
 from storage.vault import read_vault
 from tests.cli import eventually, reelpulse, rows
@@ -32,8 +34,18 @@ def finished_run(settings, moment):
     return run if is_wanted and run.state in {"success", "failed"} else None
 
 
+def mail_run_after_publishing(settings):
+    with transaction(settings, airflow.database_login(settings)) as work:
+        work.execute("""
+            select state from dag_run
+            where dag_id = 'mail' and run_type = 'asset_triggered' and end_date is not null
+        """)
+        return work.fetchone()
+
+
 def test_the_scheduler_runs_the_night_by_itself(settings, tmp_path, monkeypatch):
-    (tmp_path / "夜市.csv").write_text("text\n看饿了\n太贵了吧\n", encoding="utf-8")
+    (tmp_path / "夜市.csv").write_text("text,posted_at\n看饿了,2025-03-01\n太贵了吧,\n", "utf-8")
+    reelpulse("members", "add-admin", "admin@example.com", input="quiet river 77\n")
     reelpulse("import", tmp_path / "夜市.csv")
     due = (datetime.now(UTC) + timedelta(seconds=100)).replace(second=0, microsecond=0)
     local = due.astimezone(settings.timezone)
@@ -45,6 +57,12 @@ def test_the_scheduler_runs_the_night_by_itself(settings, tmp_path, monkeypatch)
     assert rows("sql", "select count(sentiment) from fct_comments") == [{"count": 2}]
     states = {row["part"]: row["state"] for row in rows("status")}
     assert states.items() >= {"postgres": "up", "airflow": "up", "last run": "success"}.items()
+
+    assert httpx.get(f"{site_url(settings)}/sign-in/", trust_env=False).status_code == 200
+    assert eventually(lambda: mail_run_after_publishing(settings)).state == "success"
+    assert [mail["subject"] for mail in rows("members", "outbox")] == [
+        "Your videos up to 2025-03-01"
+    ]
 
     # With the scheduler up, `run` goes through it.
     reelpulse("run")

@@ -1,3 +1,4 @@
+import random
 from collections import namedtuple
 
 import pytest
@@ -8,7 +9,7 @@ from expectations.suites import SUITES
 from storage import batches, records
 from storage.errors import ReelpulseError
 from tests import studio as studio_module
-from tests.studio import comment, coverage
+from tests.studio import comment, coverage, video
 
 
 @pytest.mark.parametrize("gate", SUITES)
@@ -51,15 +52,36 @@ def test_the_load_gate_holds_bad_batches_and_only_warns_of_doubtful_ones(studio)
     gates.fail_if_batches_were_held(studio.settings, "the night after")
 
 
-def test_a_replay_with_a_broken_parser_takes_nothing_from_readers(studio, monkeypatch):
-    studio.land(comment("1"))
+def test_a_replay_with_a_half_broken_parser_takes_nothing_from_readers(studio, monkeypatch):
+    studio.land(*(comment(str(n)) for n in range(30)))
     studio.night()
     last_good = studio.marts()
+    parse = studio_module.parse_records
+
+    def parse_all_but_the_last(page):
+        yield from list(parse(page))[:-1]
+        raise KeyError("replies")
 
     with monkeypatch.context() as broken:
-        broken.setattr(studio_module, "parse_records", lambda page: 1 / 0)
-        with pytest.raises(ReelpulseError, match="a batch that readers have seen is now held"):
+        broken.setattr(studio_module, "parse_records", parse_all_but_the_last)
+        with pytest.raises(ReelpulseError, match=r"readers have seen is now held.*replay again"):
             studio.night(replay=True)
     assert studio.marts() == last_good
+    assert "fewer records" in batches.standings(studio.settings)[0].note
 
     assert studio.night(replay=True) == 0
+
+
+def test_published_texts_are_not_doubted_again_and_long_ones_stop_nothing(studio):
+    def one_sided(numbers):
+        return [comment(str(n), f"太好看了，第{n}次看还是超喜欢") for n in numbers]
+
+    endless_emoji = "\u200d".join(random.Random(1).choices("😀😂😍😭👍🎉🔥🍜", k=5000))
+    long_title = "".join(chr(0x4E00 + n * 7919 % 20_000) for n in range(2000))
+    studio.land(*one_sided(range(150)), video(title=long_title), comment("long", endless_emoji))
+    studio.night()
+    studio.land(*one_sided(range(150, 300)))
+    studio.night()
+
+    assert studio.night(replay=True) == 0
+    assert studio.sql("select count(*) from fct_comments") == [(301,)]

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from reelpulse.services import airflow
 from reelpulse.services.daemon import Daemon
 from storage.errors import ReelpulseError
 from storage.settings import Settings
@@ -71,3 +72,14 @@ def test_a_server_keeps_its_port_and_moves_when_it_is_taken_unless_it_is_fixed()
         assert Daemon(Settings(), "server").claim_port() != port
         with pytest.raises(ReelpulseError, match=f"Port {port} is taken"):
             Daemon(Settings(ports={"server": port}), "server").claim_port()
+
+
+def test_airflow_is_kept_from_a_proxy_and_from_other_projects_variables(postgres_url, monkeypatch):
+    monkeypatch.setenv("no_proxy", "studio.example")
+    monkeypatch.setenv("DBT_TARGET", "another")
+    monkeypatch.setenv("AIRFLOW__CORE__EXECUTOR", "another")
+
+    variables = airflow.environment(Settings(master_url="http://master:8080"))
+
+    assert variables["no_proxy"] == variables["NO_PROXY"] == "studio.example,127.0.0.1,master"
+    assert "another" not in variables.values()

@@ -12,16 +12,22 @@ with days as (
     group by 1, 2, 3
 ),
 
+-- Each gain is from the last reading that had that counter, so a NULL between two loses nothing.
 gains as (
     select
         *,
         {% for name in counter_names() -%}
-            {{ name }}_count - lag({{ name }}_count) over history as {{ name }}_gain,
+            {{ name }}_count - lag({{ name }}_count) over (
+                partition by platform, video_id, {{ name }}_count is null order by snapshot_date
+            ) as {{ name }}_gain,
         {% endfor -%}
-        score - lag(score) over history as score_gain,
-        snapshot_date - lag(snapshot_date) over history as gain_day_count
+        score - lag(score) over (
+            partition by platform, video_id, score is null order by snapshot_date
+        ) as score_gain,
+        snapshot_date - lag(snapshot_date) over (
+            partition by platform, video_id, view_count is null order by snapshot_date
+        ) as gain_day_count
     from days
-    window history as (partition by platform, video_id order by snapshot_date)
 )
 
 select
