@@ -108,7 +108,7 @@ kinds:
       x_axis_sort: sum
       x_axis_sort_asc: true
   cloud:
-    params: {viz_type: word_cloud, series: word, sort_by_metric: true, rotation: flat, size_from: 13, size_to: 52, row_limit: 50}
+    params: {viz_type: word_cloud, series: word, sort_by_metric: true, rotation: flat, size_from: 11, size_to: 30, row_limit: 40}
   totals:
     params: &table
       viz_type: table

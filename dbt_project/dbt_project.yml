@@ -1,7 +1,5 @@
 name: reelpulse
 profile: reelpulse
-# A home's own list of aspects takes the place of the bundled one.
-seed-paths: ["{{ env_var('DBT_SEEDS', 'seeds') }}"]
 
 flags:
   send_anonymous_usage_stats: false

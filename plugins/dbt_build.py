@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from storage import ledger
-from storage.aspects import own_seed
 from storage.connections import owner_login, transaction
 from storage.errors import ReelpulseError
 from storage.marts import DBT_PROJECT
@@ -74,7 +73,6 @@ def _environment(settings: Settings) -> dict[str, str]:
     login = owner_login(settings)
     with transaction(settings) as work:
         is_rebuild = ledger.is_rebuild(work, settings)
-    seed = own_seed(settings)
     return {
         # dbt keeps variables with this prefix out of its logs and artifacts.
         "DBT_ENV_SECRET_PASSWORD": login.pop("password"),
@@ -83,7 +81,6 @@ def _environment(settings: Settings) -> dict[str, str]:
         **{f"PG{name.upper()}": value for name, value in login.items() if name.startswith("ssl")},
         "DBT_TIMEZONE": settings.timezone.key,
         "DBT_IS_REBUILD": str(is_rebuild).lower(),
-        "DBT_SEEDS": str(seed.parents[1]) if seed.exists() else "seeds",
         "DBT_USE_COLORS": "false",
         "DBT_LOG_LEVEL_FILE": "info",
     }

@@ -9,7 +9,6 @@ from plugins.dbt_build import build_models
 from plugins.nights import current_night
 from plugins.operators import run_id
 from storage import ledger, loader, publisher
-from storage.aspects import adopt_own_list
 from storage.connections import transaction
 from storage.settings import Settings
 from storage.watchlist import watched_sources
@@ -48,7 +47,6 @@ def build_staging() -> None:
     from ml.stage import mark_for_rescoring
 
     settings = Settings()
-    adopt_own_list(settings)
     mark_for_rescoring(settings)
     mark_for_denoising(settings)
     with transaction(settings) as work:
@@ -63,7 +61,7 @@ def score() -> int:
     from ml.stage import score_staged_texts
     from ml.wording_stage import reading_wording
 
-    with reading_wording():
+    with reading_wording(Settings()):
         denoise_staged_danmaku(Settings())
         return score_staged_texts(Settings())
 

@@ -1,7 +1,5 @@
 """The list of aspects: dbt's seed, or the home's own `aspects.csv` in its place."""
 
-import csv
-import io
 from pathlib import Path
 
 from storage.errors import ReelpulseError
@@ -15,23 +13,6 @@ _COLUMNS = ("aspect", "word")
 
 def own_list(settings: Settings) -> Path:
     return settings.home / ASPECTS_FILE
-
-
-def own_seed(settings: Settings) -> Path:
-    """The home's list as dbt reads it. It exists only while the home has a list."""
-    return settings.home / "dbt" / "seeds" / "staging" / ASPECTS_FILE
-
-
-def adopt_own_list(settings: Settings) -> None:
-    """Fix the list for tonight, so that an edit during the run waits for the next one."""
-    seed = own_seed(settings)
-    if not own_list(settings).exists():
-        seed.unlink(missing_ok=True)
-        return
-    table = io.StringIO()
-    csv.writer(table).writerows([_COLUMNS, *sorted(read_list(own_list(settings)))])
-    seed.parent.mkdir(parents=True, exist_ok=True)
-    seed.write_bytes(table.getvalue().encode())
 
 
 def read_list(path: Path) -> set[tuple[str, str]]:

@@ -14,7 +14,7 @@ import yaml
 from psycopg2.extensions import cursor
 from psycopg2.sql import SQL, Composable, Identifier
 
-from storage.aspects import own_seed
+from storage.aspects import own_list
 from storage.settings import Settings
 from storage.state import Fact, recall, remember
 
@@ -77,8 +77,8 @@ def declared_views() -> list[View]:
 def fingerprint(settings: Settings) -> str:
     """Changes whenever the same observations could give different marts."""
     digest = hashlib.sha256(_project_fingerprint(settings).encode())
-    if (seed := own_seed(settings)).exists():
-        digest.update(seed.read_bytes())
+    if (aspects := own_list(settings)).exists():
+        digest.update(aspects.read_bytes())
     return digest.hexdigest()
 
 

@@ -22,6 +22,6 @@ models:
 
 seeds:
   - name: aspects
-    description: One row for each word that shows a comment to be about an aspect.
+    description: One row for each word that shows a comment to be about an aspect. A home's own aspects.csv takes its place.
     config:
       column_types: {aspect: text, word: text}

@@ -1,30 +1,4 @@
-with compared as (
-    select
-        days.platform,
-        days.video_id,
-        days.comment_date,
-        days.positive_count + days.neutral_count + days.negative_count as rated_count,
-        days.negative_count,
-        days.net_sentiment,
-        days.net_sentiment_low,
-        days.net_sentiment_high,
-        baseline.positives,
-        baseline.negatives,
-        coalesce(baseline.rated, 0)::bigint as baseline_rated_count
-    from {{ ref('fct_video_sentiment_daily') }} as days
-    cross join lateral (
-        select
-            sum(earlier.positive_count) as positives,
-            sum(earlier.negative_count) as negatives,
-            sum(earlier.positive_count + earlier.neutral_count + earlier.negative_count) as rated
-        from {{ ref('fct_video_sentiment_daily') }} as earlier
-        where earlier.platform = days.platform
-            and earlier.video_id = days.video_id
-            and earlier.comment_date between days.comment_date - 7 and days.comment_date - 1
-    ) as baseline
-    where days.positive_count + days.neutral_count + days.negative_count >= 10
-)
-
+-- No `with`: Postgres would work out the whole view before it joined anything to it.
 select
     platform,
     video_id,
@@ -46,9 +20,24 @@ select
     and rise >= 2.6 * sqrt(
         pooled * (1 - pooled) * (1.0 / rated_count + marts.ratio(1, baseline_rated_count))
     ) as is_negative_surge
-from compared
+from {{ ref('fct_video_sentiment_daily') }} as days
+cross join lateral (select positive_count + neutral_count + negative_count as rated_count) as rated
 cross join lateral (
     select
-        negative_count::numeric / rated_count - negatives / nullif(baseline_rated_count, 0) as rise,
+        sum(earlier.positive_count) as positives,
+        sum(earlier.negative_count) as negatives,
+        coalesce(
+            sum(earlier.positive_count + earlier.neutral_count + earlier.negative_count), 0
+        )::bigint as baseline_rated_count
+    from {{ ref('fct_video_sentiment_daily') }} as earlier
+    where earlier.platform = days.platform
+        and earlier.video_id = days.video_id
+        and earlier.comment_date between days.comment_date - 7 and days.comment_date - 1
+) as baseline
+cross join lateral (
+    select
+        negative_count::numeric / nullif(rated_count, 0)
+        - negatives / nullif(baseline_rated_count, 0) as rise,
         marts.ratio(negative_count + negatives, rated_count + baseline_rated_count) as pooled
 ) as shares
+where rated_count >= 10
