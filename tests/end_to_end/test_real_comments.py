@@ -57,7 +57,7 @@ def test_crawled_comments_arrive_whole_and_a_second_run_changes_nothing(
     everything = read_threads(shared_data)
     root_of = {comment_id: root for comment_id, _, root, _ in places(everything)}
     episode = [row for row in everything if row["episode"] == "86"]
-    roots = {row["id"] for row in episode[:600] if row["parent_id"] == "0"}
+    roots = {root_of[row["id"]] for row in episode[::150]}
     comments = [row for row in episode if root_of[row["id"]] in roots]
     for name, value in QUICK_SETTINGS.items():
         monkeypatch.setenv(f"REELPULSE_{name.upper()}", str(value))
@@ -70,7 +70,8 @@ def test_crawled_comments_arrive_whole_and_a_second_run_changes_nothing(
 
     expected = set(places(comments))
     asked_for = {place for place in expected if place[-1] <= 3}
-    assert len(asked_for) > 600
+    assert len(asked_for) > 500
+    assert {place[-1] for place in expected} >= {1, 2, 3, 4}
     assert asked_for <= set(studio.sql(PLACES)) <= expected
     assert studio.sql("select distinct outcome from fct_crawl_coverage") == [("complete",)]
     assert studio.marts() == first

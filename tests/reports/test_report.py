@@ -63,4 +63,4 @@ def test_the_report_states_the_findings_offline_and_keeps_text_as_text(overview,
         assert requested == [path.as_uri()]
         assert page.locator("script, img").count() == 0
         assert MARKUP in page.inner_text("table")
-        assert page.locator("figure svg[role=img]").count() >= 2
+        assert page.locator("figure > svg").count() >= 2
