@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
+from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import translation
@@ -21,7 +22,7 @@ _MOST_WAITING_REQUESTS = 20
 
 def preferences(request: HttpRequest) -> HttpResponse:
     member = member_of(request)
-    current = vars(member) | {
+    current = model_to_dict(member) | {
         "alerts": _all_but(member.muted_alerts),
         "watched_words": "\n".join(member.watched_words),
     }

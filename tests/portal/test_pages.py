@@ -99,6 +99,19 @@ def test_a_correction_shows_at_once_and_returns_only_to_this_site(client, site):
     assert select(site, "select sentiment from app.corrections") == [("positive",)]
 
 
+def test_settings_show_what_was_saved(client):
+    chosen = {"digest": "weekly", "alerts": ["surge"], "language": "zh-hans"}
+    client.post("/settings/", chosen | {"watched_words": "涂层，退货\r\n涂层"})
+    shown = page(client, "/settings/")
+    assert [box.attributes["value"] for box in shown.css("[checked]")] == [
+        "weekly",
+        "surge",
+        "zh-hans",
+    ]
+    assert shown.css_first("textarea").text().split() == ["涂层", "退货"]
+    assert "holds no word" in client.post("/settings/", chosen | {"watched_words": "？"}).text
+
+
 def test_titles_and_comments_stay_text_on_every_page(client):
     both = [HIT, "bilibili:usual0"]
     for path in ("/", "/videos/", "/video/", "/compare/", "/comments/"):
