@@ -69,7 +69,7 @@ class Viewer:
     def click(self, title, cell):
         """Click a cell of a table. Every other chart answers again."""
         self._responses.clear()
-        self.chart(title).get_by_role("cell", name=cell, exact=True).first.click()
+        self.chart(title).locator("td", has_text=cell).first.click()
         return self._answers(but=title)
 
     def chart(self, title):
