@@ -30,10 +30,10 @@ class Encoded(NamedTuple):
 def encode(pools: Pools, graph: WordGraph) -> Encoded:
     by_wording = graph.count_words(pools.wordings)
     own = by_wording[pools.wording_of]
-    slots, slot_of = np.unique(
-        pools.pool_of * MAX_OFFSET_MS + pools.offsets_ms // _SLOT_MS, return_inverse=True
-    )
     (timed,) = np.nonzero(pools.offsets_ms != UNTIMED)
+    # Danmaku with no offset share a slot that is out of every other's reach, and holds no words.
+    places = np.where(pools.offsets_ms == UNTIMED, MAX_OFFSET_MS // 2, pools.offsets_ms // _SLOT_MS)
+    slots, slot_of = np.unique(pools.pool_of * MAX_OFFSET_MS + places, return_inverse=True)
     in_slot = ones_at(slot_of[timed], timed, (len(slots), len(pools))) @ own
     context = _most_frequent(_within_reach(slots) @ in_slot)
 
