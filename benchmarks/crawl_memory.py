@@ -1,8 +1,9 @@
-"""Peak memory of a shard, with its Chromium, as the number of videos grows.
+"""Peak memory of a shard, with its Chromium, as it works through a creator's videos.
 
-python -m benchmarks.crawl_memory [COUNT]...
+python -m benchmarks.crawl_memory [COUNT]
 """
 
+from collections import defaultdict
 from contextlib import suppress
 from typing import Annotated
 
@@ -23,31 +24,34 @@ from crawlers.sites import identify
 
 
 def megabytes(processes: list[psutil.Process]) -> float:
-    """Proportional set size, which counts the pages that Chromium's processes share only once."""
+    """Resident memory without mapped files, which Chromium's processes share."""
     total = 0
     for process in processes:
         with suppress(psutil.NoSuchProcess):
-            total += process.memory_full_info().pss
+            memory = process.memory_info()
+            total += memory.rss - memory.shared
     return total / 2**20
 
 
-def main(counts: Annotated[list[int] | None, typer.Argument()] = None) -> None:
-    for count in counts or (100, 1000):
-        videos = invented_videos(count, threads=12)
-        with SampleSite(videos=videos) as site, scratch_home(listing_limit=count) as settings:
-            source = identify(f"{site.url}/space/{CREATOR.mid}", "bilibili")
-            worker = started(crawl_night, settings, [source])
-            peak = python_peak = 0.0
-            while worker.is_alive():
-                processes = family(worker)
-                peak = max(peak, megabytes(processes))
-                python_peak = max(python_peak, megabytes(processes[:1]))
-                worker.join(1)
-            found = len(comment_ids(settings))
+def main(count: Annotated[int, typer.Argument()] = 1000) -> None:
+    videos = invented_videos(count, threads=12)
+    samples = defaultdict(list)
+    with SampleSite(videos=videos) as site, scratch_home(listing_limit=count) as settings:
+        source = identify(f"{site.url}/space/{CREATOR.mid}", "bilibili")
+        worker = started(crawl_night, settings, [source])
+        while worker.is_alive():
+            opened = sum(request.path.startswith("/video/") for request in site.requests)
+            processes = family(worker)
+            samples[max(opened - 1, 0) // 100].append(
+                (megabytes(processes), megabytes(processes[:1]))
+            )
+            worker.join(0.5)
+        served = sum(len(video.comments) for video in videos)
+        print(f"{len(comment_ids(settings)):,} of {served:,} comments")
+    for hundred, readings in samples.items():
+        peak, python_peak = map(max, zip(*readings, strict=True))
         print(
-            f"{count:>5,} videos, {found:>6,} comments: peak {peak:.0f} MB, "
-            f"of which Python {python_peak:.0f} MB",
-            flush=True,
+            f"to video {100 * hundred + 100:>5,}: {peak:.0f} MB, of which Python {python_peak:.0f}"
         )
 
 

@@ -4,6 +4,7 @@ import csv
 import gzip
 import itertools
 import multiprocessing
+import os
 import random
 import tempfile
 import time
@@ -119,18 +120,20 @@ def family(worker: multiprocessing.process.BaseProcess) -> list[psutil.Process]:
 def measure(work: Callable[..., object], *arguments: Any, settings: Settings | None = None) -> Cost:
     """Run work in a new process, and add up the CPU time of all that it starts, and of MongoDB.
 
-    Chromium's helpers are not waited for by anyone, so each process is read every 50 ms.
+    A process that has ended counts in its parent, but nobody waits for Chromium's last helpers,
+    so the family is also read while it lives.
     """
     server = settings and mongodb.daemon(settings).process()
     server_before = sum(server.cpu_times()[:2]) if server else 0
+    ended_before = sum(os.times()[2:4])
     began, worker = time.monotonic(), started(work, *arguments)
-    used: dict[int, float] = {}
+    used = 0.0
     while worker.is_alive():
-        for process in family(worker):
-            with suppress(psutil.NoSuchProcess):
-                used[process.pid] = sum(process.cpu_times()[:2])
-        worker.join(0.05)
+        with suppress(psutil.NoSuchProcess):
+            used = max(used, sum(sum(process.cpu_times()[:4]) for process in family(worker)))
+        worker.join(0.25)
     if worker.exitcode:
         raise SystemExit(f"{work.__name__} failed")
+    used = max(used, sum(os.times()[2:4]) - ended_before)
     server_used = sum(server.cpu_times()[:2]) - server_before if server else 0
-    return Cost(time.monotonic() - began, sum(used.values()) + server_used)
+    return Cost(time.monotonic() - began, used + server_used)

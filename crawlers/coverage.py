@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from storage.landing import Page
+from storage.masking import storable
 from storage.records import Coverage, Outcome
 
 COVERAGE = "crawl.coverage"
@@ -16,7 +17,7 @@ class CutShortError(Exception):
     def __init__(self, outcome: Outcome, detail: str) -> None:
         super().__init__(detail)
         self.outcome = outcome
-        self.detail = detail
+        self.detail = storable(detail)
 
 
 def parse_page(page: Page) -> Iterator[Coverage]:

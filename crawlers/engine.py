@@ -31,6 +31,7 @@ UNREAD_SOURCES = "unread_sources"
 MOST_ATTEMPTS = 3
 # Enough to open a video and get somewhere. It doubles whenever that proves untrue.
 SMALLEST_TURN = 10
+_BEHIND = "the rest are hidden, or are under older threads, which the next sweep reads"
 
 
 def crawl_shard(settings: Settings, night: Night, shard: int) -> dict[str, int]:
@@ -139,6 +140,7 @@ class _Shard:
         history = memory.history
 
         def report(shortfall: CutShortError | None, advertised_count: int | None) -> None:
+            is_behind = memory.comment_count < (advertised_count or 0)
             self._recorder.report(
                 link.url,
                 platform=source.platform,
@@ -146,7 +148,7 @@ class _Shard:
                 outcome=(shortfall.outcome if shortfall else Outcome.COMPLETE).value,
                 fetched_count=memory.comment_count,
                 advertised_count=advertised_count,
-                detail=shortfall.detail if shortfall else None,
+                detail=shortfall.detail if shortfall else _BEHIND if is_behind else None,
             )
 
         def explore(related: list[Link]) -> None:

@@ -5,6 +5,7 @@ from crawlers.coverage import CutShortError
 from crawlers.sites.contract import Link
 from crawlers.turn import Turn
 from crawlers.visit import changed_shapes_as_outcomes
+from storage.records import Outcome
 
 
 async def read_listing(access: Access, turn: Turn) -> tuple[list[Link], CutShortError | None]:
@@ -18,7 +19,9 @@ async def read_listing(access: Access, turn: Turn) -> tuple[list[Link], CutShort
             async for page in access.reader().list_videos():
                 count = len(links)
                 links |= {link.video_id: link for link in page}
-                if len(links) == count or len(links) >= limit:
+                if page and len(links) == count:
+                    raise CutShortError(Outcome.CAPPED, "the site repeats a page of videos")
+                if not page or len(links) >= limit:
                     break
                 turn.require_more()
     except CutShortError as error:

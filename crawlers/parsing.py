@@ -10,7 +10,7 @@ from storage.records import Record, Refusal
 Parser = Callable[[Page], Iterator[Record | Refusal]]
 
 # What reading a payload raises when its shape is not the expected one.
-SHAPE_ERRORS = (LookupError, TypeError, ValueError, AttributeError, OverflowError)
+SHAPE_ERRORS = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 
 # A page's kind is "family.shape". Each module has a `parse_page`, and is imported on first use.
 _FAMILIES = {

@@ -13,10 +13,10 @@ from crawlers.access import Access, Equipment
 from crawlers.coverage import CutShortError
 from crawlers.night import Night
 from crawlers.sites.contract import Link, Thread, TooDeepError
-from crawlers.visit import changed_shapes_as_outcomes, records_of
+from crawlers.visit import changed_shapes_as_outcomes, records_of, video_in
 from crawlers.web.hosts import Hosts
 from crawlers.web.tab import BrowserCrashError
-from storage.records import Counters, Outcome, Video
+from storage.records import Outcome
 from storage.settings import Settings
 from storage.watchlist import Source
 
@@ -92,9 +92,7 @@ class _Probe:
     async def _video(self) -> str:
         assert self._link is not None
         opened = await self._reader.open_video(self._link)
-        records = [record for page in opened.pages for record in records_of(page)]
-        video, *_ = (record for record in records if isinstance(record, Video))
-        counters, *_ = (record for record in records if isinstance(record, Counters))
+        video, counters = video_in(opened.pages)
         self._part_count = len(video.part_ids or ())
         self._advertised_count = counters.comment_count
         figures = (

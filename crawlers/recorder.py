@@ -4,9 +4,12 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
-from crawlers.coverage import COVERAGE
+from pymongo.errors import DocumentTooLarge
+
+from crawlers.coverage import COVERAGE, CutShortError
 from crawlers.night import Night
 from storage.landing import Batch, LandingZone, Page
+from storage.records import Outcome
 
 
 class Recorder:
@@ -23,7 +26,10 @@ class Recorder:
         return self._landing.open_batch("crawl", source, self._night.day)
 
     def land(self, page: Page) -> None:
-        self._landing.land(self.batch, page)
+        try:
+            self._landing.land(self.batch, page)
+        except DocumentTooLarge:
+            raise CutShortError(Outcome.CAPPED, "a page is too large to store") from None
 
     def report(self, url: str, **coverage: Any) -> None:
         # The latest report wins, and MongoDB keeps times only to the millisecond.

@@ -3,6 +3,9 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import cast
+
+from httpx import InvalidURL
 
 from crawlers.access import Access
 from crawlers.comments import CommentReading
@@ -22,7 +25,7 @@ log = logging.getLogger(__name__)
 def changed_shapes_as_outcomes(url: str) -> Iterator[None]:
     try:
         yield
-    except SHAPE_ERRORS as error:
+    except (*SHAPE_ERRORS, InvalidURL) as error:
         log.debug("%s has an unexpected shape", url, exc_info=True)
         # Only a key's name is sure to be ours: other messages can quote the page.
         cause = f"no {error}" if isinstance(error, KeyError) else type(error).__name__
@@ -84,9 +87,7 @@ class Visit:
             raise danmaku_shortfall
 
     def _keep_video(self, pages: list[Page]) -> tuple[Video, Counters]:
-        records = [record for page in pages for record in records_of(page)]
-        video, *_ = (record for record in records if isinstance(record, Video))
-        counters, *_ = (record for record in records if isinstance(record, Counters))
+        video, counters = video_in(pages)
         history = self._memory.history
         # A day's counters are read once. A run at noon must not pass for the one at midnight.
         if history.counted_on != self._day:
@@ -123,6 +124,11 @@ class Visit:
         records = records_of(page)
         self._land(page)
         return records
+
+
+def video_in(pages: list[Page]) -> tuple[Video, Counters]:
+    records = {type(record): record for page in pages for record in records_of(page)}
+    return cast(Video, records[Video]), cast(Counters, records[Counters])
 
 
 def records_of(page: Page) -> list[Record]:

@@ -8,7 +8,6 @@ import asyncio
 import json
 import re
 import time
-from base64 import b64decode, b64encode
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ import httpx
 from playwright.async_api import BrowserContext, CDPSession, Error
 
 from crawlers.coverage import CutShortError
+from crawlers.web.calls import Call, call_of, cancellation, fulfilment
 from crawlers.web.fetcher import MOST_REDIRECTS, Fetcher, Scope, Screen
 from crawlers.web.responses import Response
 from storage.records import Outcome
@@ -27,8 +27,6 @@ _HELPERS = files(__package__).joinpath("gestures.js").read_text("utf-8")
 _ASSETS = {"Script", "Stylesheet"}
 _CALLS = {"XHR", "Fetch", "Preflight"}
 _MOST_ASSET_BYTES = 64 << 20
-# These describe the bytes on the wire, and the page is given the decoded body.
-_WIRE_HEADERS = {b"content-encoding", b"content-length", b"transfer-encoding"}
 
 
 class BrowserCrashError(Exception):
@@ -42,18 +40,8 @@ class Gestures:
     script: str
     awaited: re.Pattern[str]
 
-
-@dataclass(frozen=True)
-class Call:
-    """A request that the page has made and is waiting on."""
-
-    request_id: str
-    request: httpx.Request
-
-    @property
-    def parameters(self) -> httpx.QueryParams:
-        form = httpx.QueryParams(self.request.content.decode(errors="replace"))
-        return self.request.url.params.merge(form)
+    def awaits(self, call: Call) -> bool:
+        return bool(self.awaited.search(call.request.url.path))
 
 
 class Tab:
@@ -75,7 +63,7 @@ class Tab:
         self._news = asyncio.Event()
         self._waiting: list[Call] = []
         self._document: tuple[Call, Response] | None = None
-        self._is_navigating = False
+        self._destination: httpx.URL | None = None
         self._is_shown = False
         self._crash: asyncio.Future[None] = asyncio.Future()
 
@@ -101,24 +89,26 @@ class Tab:
         """Navigate, and return the document. The page runs only once a gesture needs it."""
         self.abandon()
         if self._document:
-            await self._send("Fetch.failRequest", **_refused(self._document[0].request_id))
+            await self._tell("Fetch.failRequest", **cancellation(self._document[0].request_id))
         self._scope, self._gestures = scope, gestures
         self._document = self.refusal = self.attempted_address = None
         self._waiting = []
         self.pages_opened += 1
-        self._is_navigating = True
+        self._destination = httpx.URL(url)
         self._navigation = self._start(self._tell("Page.navigate", url=url), self._errands)
         for _ in range(MOST_REDIRECTS + 1):
             call = await self._wait_for(lambda call: True, "to open")
             try:
                 response = await self._fetcher.fetch(scope, call.request, follows_redirects=False)
+                if response.redirect:
+                    await self._fetcher.require_permission(scope, response.redirect)
             except CutShortError:
                 self._refuse(call.request_id)
                 raise
             if response.redirect is None:
                 self._document = call, response
                 return response
-            self._is_navigating = True
+            self._destination = response.redirect
             await self.answer(call, response)
         self.is_sound = False
         raise CutShortError(Outcome.CAPPED, f"{url} redirects without end")
@@ -151,19 +141,7 @@ class Tab:
         return response
 
     async def answer(self, call: Call, response: Response) -> None:
-        headers = b"\0".join(
-            b"%s: %s" % pair
-            for pair in response.headers.raw
-            if pair[0].lower() not in _WIRE_HEADERS
-        )
-        await self._tell(
-            "Fetch.fulfillRequest",
-            requestId=call.request_id,
-            responseCode=response.status,
-            responsePhrase="-",
-            binaryResponseHeaders=b64encode(headers).decode(),
-            body=b64encode(response.body).decode(),
-        )
+        await self._tell("Fetch.fulfillRequest", **fulfilment(call, response))
 
     async def settle(self) -> bool:
         """Wait for the requests that the page has under way, and say whether it had any."""
@@ -223,21 +201,20 @@ class Tab:
             self._crash.set_result(None)
 
     def _on_request(self, event: dict[str, Any]) -> None:
-        kind, call = event["resourceType"], _call_of(event)
+        kind, call = event["resourceType"], call_of(event)
         if call is None:
             self._refuse(event["requestId"])
         elif kind == "Document" and event["frameId"] == self._frame_id:
-            if self._is_navigating:
+            # The page that is being left may be trying to go somewhere of its own.
+            if self._destination and call.is_for(self._destination):
+                self._destination = None
                 self._hold(call)
             else:
                 self.attempted_address = str(call.request.url)
                 self._refuse(call.request_id)
-            self._is_navigating = False
         elif not self._is_shown or kind not in _ASSETS | _CALLS:
             self._refuse(call.request_id)
-        elif call.request.method != "OPTIONS" and self._gestures.awaited.search(
-            call.request.url.path
-        ):
+        elif call.request.method != "OPTIONS" and self._gestures.awaits(call):
             self._hold(call)
         else:
             self._start(self._relay_unasked(call, is_asset=kind in _ASSETS), self._relays)
@@ -247,7 +224,7 @@ class Tab:
         self._news.set()
 
     def _refuse(self, request_id: str) -> None:
-        self._start(self._tell("Fetch.failRequest", **_refused(request_id)), self._errands)
+        self._start(self._tell("Fetch.failRequest", **cancellation(request_id)), self._errands)
 
     async def _relay_unasked(self, call: Call, *, is_asset: bool) -> None:
         url = call.request.url
@@ -304,19 +281,3 @@ class Tab:
         self.is_sound = False
         self._raise_if_stopped()
         raise CutShortError(Outcome.CAPPED, "the page hung")
-
-
-def _refused(request_id: str) -> dict[str, str]:
-    # Any other reason would replace the page with an error page.
-    return {"requestId": request_id, "errorReason": "Aborted"}
-
-
-def _call_of(event: dict[str, Any]) -> Call | None:
-    sent = event["request"]
-    body = b"".join(b64decode(part.get("bytes", "")) for part in sent.get("postDataEntries", ()))
-    headers = [(name.encode(), value.encode()) for name, value in sent["headers"].items()]
-    try:
-        request = httpx.Request(sent["method"], sent["url"], headers=headers, content=body)
-    except (httpx.InvalidURL, UnicodeError):
-        return None
-    return Call(event["requestId"], request)

@@ -44,7 +44,11 @@ def add_source(
     source = identify(url, site, is_own=own, is_authorised=authorised)
     start_stores(settings)
     watchlist.watch(settings, source)
-    print(f"Watching the {source.site} {source.kind} {source.url}")
+    standing = (
+        "your own" if own else "not your own",
+        "authorised" if authorised else "not authorised",
+    )
+    print(f"Watching the {source.site} {source.kind} {source.url} ({', '.join(standing)})")
     print(*prospects(settings, source), sep="\n")
 
 

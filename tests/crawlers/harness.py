@@ -105,7 +105,7 @@ class Crawler:
 
     def landed(self):
         """What is held of each video, by id. Every record must be fit for the warehouse."""
-        videos, checks = defaultdict(Landed), validators()
+        videos, checks = defaultdict(Landed), validators(datetime.now(UTC))
         for record in (record for page in self.pages() for record in parse_page(page)):
             assert not isinstance(record, Refusal), record
             assert checks[type(record)].fault(record) is None, record

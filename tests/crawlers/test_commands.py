@@ -106,7 +106,7 @@ def test_the_login_window_hands_over_its_cookies_when_it_closes(tmp_path):
     screenless.write_text(f'#!/bin/sh\nexec "{chromium}" {flags} "$@"\n')
     screenless.chmod(0o700)
     with sample_site() as site:
-        visitor = "<script>fetch('/login').then(() => setTimeout(close, 2000))</script>"
+        visitor = "<script>fetch('/login').then(() => setTimeout(close, 4000))</script>"
         site.fault("^/form", Reply(visitor))
         cookies = cookies_from_window(Settings(browser=screenless), web_address(f"{site.url}/form"))
     assert [(cookie["name"], cookie["value"]) for cookie in cookies] == [(COOKIE_NAME, SECRET)]

@@ -55,6 +55,8 @@ def test_a_second_night_costs_a_small_share_and_the_weekly_sweep_finds_the_rest(
         assert len(site.requests) - first_night <= 0.15 * first_night
         assert texts(video.comments) - texts(crawler.landed()[video.bvid].comments) == {hidden.text}
 
+        assert "next sweep" in crawler.landed()[video.bvid].coverage.detail
+
         site.requests.clear()
         crawler.crawl(video_source(site, video), day=7)
     assert crawler.landed()[video.bvid].verdict == (Outcome.COMPLETE, 1273, 1273)

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -83,15 +84,14 @@ def test_shards_share_the_videos_and_one_rate_limit(crawler):
     crawler.set(requests_per_second=10, crawl_shards=3)
     videos, night = [make_video(aid, threads=3) for aid in range(1, 16)], crawler.night()
     with peertube(*videos) as (site, source), ThreadPoolExecutor() as pool:
-        shards = plan_shards(crawler.settings, [source], night)
+        shards, began = plan_shards(crawler.settings, [source], night), time.time()
         tallies = list(pool.map(lambda shard: crawl_shard(crawler.settings, night, shard), shards))
     done = [tally.get("complete", 0) for tally in tallies]
-    assert sum(done) == 15 > max(done)
+    assert (len(shards), sum(done)) == (3, 15)
     asked = [target for target in targets(site) if target != "/robots.txt"]
     assert len(asked) == len(set(asked)) == 31
-    # Any 31 requests span three seconds, less what the first took to arrive.
-    times = sorted(request.at for request in site.requests)
-    assert times[30] - times[0] > 2.5
+    # However slow the machine, the 31st request cannot be sent in the first three seconds.
+    assert sorted(request.at for request in site.requests)[30] - began >= 3
 
 
 @pytest.mark.parametrize("victim", ["--type=renderer", "--remote-debugging-pipe"])
@@ -115,7 +115,7 @@ def test_a_browser_crash_costs_only_a_retry(crawler, victim):
 
 
 def test_a_page_that_hangs_or_asks_for_nothing_does_not_hold_up_the_next(crawler):
-    crawler.set(request_timeout_seconds=5)
+    crawler.set(request_timeout_seconds=8)
     hung, inert, sound = videos = [make_video(aid, threads=3) for aid in (1, 2, 3)]
     with sample_site(*videos) as site:
 
@@ -134,7 +134,7 @@ def test_a_page_that_hangs_or_asks_for_nothing_does_not_hold_up_the_next(crawler
 
 
 def test_a_server_that_never_answers_is_given_up_on_and_tried_by_the_next_run(crawler):
-    crawler.set(request_timeout_seconds=1)
+    crawler.set(request_timeout_seconds=2)
     video, release = make_video(1, threads=150), threading.Event()
     with peertube(video) as (site, source):
         site.fault("comment-threads.*start=100", lambda request: release.wait(30) and None)

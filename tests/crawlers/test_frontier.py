@@ -1,6 +1,7 @@
 """Discovery, and how a limited budget is shared."""
 
 from crawlers.sample_site.model import Creator
+from crawlers.sample_site.server import Reply
 from crawlers.sites import identify
 from storage.records import Outcome
 from tests.crawlers.harness import creator_source, make_video, sample_site, targets, video_source
@@ -61,6 +62,19 @@ def test_a_listing_is_paged_to_its_limit_and_every_video_beyond_the_budget_is_re
     assert all("budget" in video.coverage.detail for video in crawler.landed().values())
 
 
+def test_a_page_that_is_asked_for_twice_does_not_end_a_listing(crawler):
+    with sample_site(*(make_video(aid) for aid in range(1, 101))) as site:
+        site.robots = "User-agent: *\nDisallow: /video/\n"
+
+        def asking_twice(request):
+            script = site.respond(request).body.decode()
+            assert "show(pn + 1)" in script
+            return Reply(script.replace("show(pn + 1)", "show(pn + 1) && show(pn + 1)"))
+
+        site.fault("listing.js", asking_twice)
+        assert crawler.crawl(creator_source(site)) == {"robots_disallowed": 100}
+
+
 def test_a_small_budget_is_shared_fairly_and_later_nights_finish_the_work(crawler):
     crawler.set(crawl_requests=40)
     small = [make_video(aid, threads=5) for aid in (3, 4)]
@@ -76,8 +90,12 @@ def test_a_small_budget_is_shared_fairly_and_later_nights_finish_the_work(crawle
 
 
 def test_the_time_budget_ends_a_crawl_and_hides_no_video(crawler):
-    crawler.set(crawl_minutes=2 / 60, requests_per_second=2)
     with PeerTubeStandIn(*(make_video(aid, threads=1) for aid in range(1, 21))) as site:
-        tally = crawler.crawl(identify(site.url + site.creator_path, "peertube"))
-    assert tally["capped"] >= 15
-    assert sum(tally.values()) == len(crawler.landed()) == 20
+        source = identify(site.url + site.creator_path, "peertube")
+        crawler.crawl(source)
+        site.requests.clear()
+        # One second has room for three requests at most.
+        crawler.set(crawl_minutes=1 / 60, requests_per_second=1)
+        tally = crawler.crawl(source, day=1)
+    assert len(site.requests) <= 3
+    assert tally["capped"] + tally.get("complete", 0) == 20

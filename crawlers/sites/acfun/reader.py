@@ -13,8 +13,9 @@ from crawlers.sites.acfun.parsing import COMMENTS, DANMAKU, VIDEO, from_millis
 from crawlers.sites.contract import Link, Reader, Thread, ThreadPage, VideoPages
 from crawlers.sites.embedded import assigned_json
 from crawlers.sites.values import Payload
+from crawlers.web.calls import Call
 from crawlers.web.responses import Response
-from crawlers.web.tab import Call, Gestures
+from crawlers.web.tab import Gestures
 from storage.landing import Page
 from storage.records import Outcome
 
@@ -45,8 +46,14 @@ class AcFunReader(Reader):
         if videos is None:
             raise KeyError("ac-space-video-list")
         yield self._links_in(videos.html or "")
+        number = 1
+
+        def is_next(call: Call) -> bool:
+            return _asks_for("/u/")(call) and call.page_number == number
+
         while await self._tab.do("hasNextPage"):
-            response = await self._take(_asks_for("/u/"), "nextPage")
+            number += 1
+            response = await self._take(is_next, "nextPage")
             response.require_content(if_empty=Outcome.CAPPED)
             yield self._links_in(response.text)
 
@@ -116,7 +123,7 @@ class AcFunReader(Reader):
 
         def is_wanted(call: Call) -> bool:
             asked = call.parameters
-            return asked.get("rootCommentId") == thread.thread_id and _page_of(call) == number
+            return asked.get("rootCommentId") == thread.thread_id and call.page_number == number
 
         while True:
             gesture = "openReplies" if number == 1 else "nextReplies"
@@ -133,12 +140,12 @@ class AcFunReader(Reader):
         current = shown["curPage"]
 
         def is_later(call: Call) -> bool:
-            return _asks_for("/comment/list")(call) and _page_of(call) > current
+            return _asks_for("/comment/list")(call) and call.page_number > current
 
         call = await self._tab.provoke(is_later, "nextPage")
-        if _page_of(call) < number:
+        if call.page_number < number:
             # The pages before a saved cursor are held: tell the pager that it has come that far.
-            current = _page_of(call)
+            current = call.page_number
             await self._tab.answer(call, last.with_json({**shown, "curPage": number - 1}))
             call = await self._tab.provoke(is_later, "nextPage")
         return await self._tab.relay(call)
@@ -172,10 +179,6 @@ class AcFunReader(Reader):
 
 def _asks_for(path_part: str) -> Callable[[Call], bool]:
     return lambda call: path_part in call.request.url.path
-
-
-def _page_of(call: Call) -> int:
-    return int(call.parameters.get("page", 1))
 
 
 def _data_of(response: Response, if_empty: Outcome) -> Payload:

@@ -10,8 +10,9 @@ from crawlers.sites.bilibili.scrubbing import listed_rows, scrub_comment
 from crawlers.sites.bilibili.signals import data_of, screen
 from crawlers.sites.contract import Thread, ThreadPage
 from crawlers.sites.values import Payload, from_unix
+from crawlers.web.calls import Call
 from crawlers.web.responses import Response
-from crawlers.web.tab import Call, Tab
+from crawlers.web.tab import Tab
 from storage.landing import Page
 from storage.records import Outcome
 
@@ -72,9 +73,9 @@ class CommentArea:
         number: int | None = 1
         while number:
 
-            def is_wanted(call: Call, number: int = number) -> bool:
-                asked = call.request.url.params
-                return (asked.get("root"), asked.get("pn", "1")) == (thread.thread_id, str(number))
+            def is_wanted(call: Call, number: int | None = number) -> bool:
+                root = call.parameters.get("root")
+                return root == thread.thread_id and call.page_number == number
 
             gesture = "turnReplies" if overlaps else "openReplies"
             call = await self._tab.provoke(is_wanted, gesture, *place, number)

@@ -14,8 +14,9 @@ from crawlers.sites.bilibili.segments import SEGMENT_SECONDS, decode_segment
 from crawlers.sites.bilibili.signals import data_of, page_state, require_no_challenge, screen
 from crawlers.sites.contract import Link, Reader, Thread, ThreadPage, VideoPages
 from crawlers.sites.values import Payload
+from crawlers.web.calls import Call
 from crawlers.web.responses import Response
-from crawlers.web.tab import Call, Gestures
+from crawlers.web.tab import Gestures
 from storage.landing import Page
 from storage.records import Outcome
 
@@ -42,22 +43,26 @@ class BilibiliReader(Reader):
         tab, document = await self.access.browse(self.access.source.url, _ON_LISTINGS)
         document.require_content(if_missing=Outcome.GONE)
         require_no_challenge(document)
+        number = 0
         # A search page comes with its first results. The others load theirs afterwards.
         if self.access.source.kind == "listing" and (ids := _LINKED_VIDEO.findall(document.text)):
             yield [self._link(bvid) for bvid in ids]
-            gesture = "moreVideos"
-        else:
-            gesture = "wait"
+            number = 1
         await self.access.require_permission(self.access.address("/x/", _API))
+
+        # A gesture that was repeated can leave a second request for a page that has been read.
+        def is_later(call: Call) -> bool:
+            return call.page_number > number
+
         while True:
-            data = data_of(await tab.relay(await tab.provoke(lambda call: True, gesture), screen))
+            call = await tab.provoke(is_later, "moreVideos" if number else "wait")
+            data, number = data_of(await tab.relay(call, screen)), call.page_number
             rows = data.get("episodes") or data.get("result", data.get("list"))
             if rows is None and "numResults" not in data:
                 raise KeyError("list")
             yield [self._link(row["bvid"], row.get("tname")) for row in _videos_in(rows)]
             if not _has_more(data):
                 return
-            gesture = "moreVideos"
 
     async def open_video(self, link: Link) -> VideoPages:
         self._video = link

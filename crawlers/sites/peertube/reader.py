@@ -11,6 +11,7 @@ from crawlers.sites.contract import Link, Reader, Thread, ThreadPage, TooDeepErr
 from crawlers.sites.markup import text_of
 from crawlers.sites.peertube.parsing import COMMENTS, VIDEO, comment_key
 from crawlers.sites.values import Payload, from_iso, only
+from crawlers.web.responses import Response
 from storage.landing import Page
 from storage.masking import MENTION_MASK, mask_text, storable
 from storage.records import Outcome
@@ -29,7 +30,9 @@ class PeerTubeReader(Reader):
         path, parameters = self._listing_query()
         start = 0
         while True:
-            answer = await self._get(path, Outcome.GONE, start=start, count=PAGE_SIZE, **parameters)
+            answer = await self._get(
+                path, Outcome.BLOCKED, start=start, count=PAGE_SIZE, **parameters
+            )
             # A playlist wraps each video, and keeps a place for one that has gone.
             videos = filter(None, (row.get("video", row) for row in answer["data"]))
             uuids = [str(UUID(video["uuid"])) for video in videos]
@@ -40,7 +43,12 @@ class PeerTubeReader(Reader):
 
     async def open_video(self, link: Link) -> VideoPages:
         self._path = f"videos/{link.video_id}"
-        video = await self._get(self._path, Outcome.GONE, is_video=True)
+        response = await self._fetch(self._path)
+        # The API's own refusal is JSON: it is about one video, and is no block.
+        if response.status == 403 and response.body.startswith(b"{"):
+            raise CutShortError(Outcome.LOGIN_REQUIRED, "the video is private, or has a password")
+        response.require_content(if_missing=Outcome.GONE)
+        video = response.json()
         policy = (video.get("commentsPolicy") or {}).get("id")
         self._is_closed = policy == _COMMENTS_DISABLED or video.get("commentsEnabled") is False
         self._context = {
@@ -57,9 +65,8 @@ class PeerTubeReader(Reader):
         if self._is_closed:
             raise CutShortError(Outcome.CLOSED, "comments are turned off")
         start, path = int(cursor or 0), f"{self._path}/comment-threads"
-        answer = await self._get(
-            path, start=start, count=PAGE_SIZE, sort="-createdAt", is_first=not start
-        )
+        if_empty = Outcome.CAPPED if start else Outcome.BLOCKED
+        answer = await self._get(path, if_empty, start=start, count=PAGE_SIZE, sort="-createdAt")
         rows = answer["data"]
         is_end = start + len(rows) >= answer["total"]
         if not rows and not is_end:
@@ -113,22 +120,12 @@ class PeerTubeReader(Reader):
         is_local = name == "local" or url.params.get("scope") == "local"
         return "videos", {"sort": sort, **({"isLocal": "true"} if is_local else {})}
 
-    async def _get(
-        self,
-        path: str,
-        if_missing: Outcome = Outcome.CAPPED,
-        *,
-        is_video: bool = False,
-        is_first: bool = False,
-        **parameters: Any,
-    ) -> Any:
-        response = await self.access.get(self.access.address(f"/api/v1/{path}"), parameters)
-        # The API's own refusals are JSON: they are about one video, and no block.
-        if is_video and response.status == 403 and response.body.startswith(b"{"):
-            raise CutShortError(Outcome.LOGIN_REQUIRED, "the video is private, or has a password")
-        is_opening = is_first or if_missing is Outcome.GONE
-        if_empty = Outcome.BLOCKED if is_opening else Outcome.CAPPED
-        response.require_content(if_missing=if_missing, if_empty=if_empty)
+    async def _fetch(self, path: str, **parameters: Any) -> Response:
+        return await self.access.get(self.access.address(f"/api/v1/{path}"), parameters)
+
+    async def _get(self, path: str, if_empty: Outcome = Outcome.CAPPED, **parameters: Any) -> Any:
+        response = await self._fetch(path, **parameters)
+        response.require_content(if_empty=if_empty)
         return response.json()
 
     def _key(self, row: Payload) -> str:

@@ -52,7 +52,11 @@ def _converter(name: str, page: Page) -> Callable[[Any], Any]:
         return parse_count
     if name.endswith("_at"):
         return lambda text: _moment(text, page)
-    return {"score": float, "duration_seconds": _seconds}.get(name, lambda text: text)
+    if name == "duration_seconds":
+        return _seconds
+    if name == "score":
+        return float
+    return lambda text: text
 
 
 def _moment(text: str, page: Page) -> datetime | None:
@@ -65,4 +69,7 @@ def _seconds(text: str) -> int:
     """From "95", "1:35" or "PT1M35S"."""
     if match := re.fullmatch(r"PT(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?", text):
         text = ":".join(match.groups("0"))
-    return round(sum(float(part) * 60**at for at, part in enumerate(reversed(text.split(":")))))
+    seconds = 0.0
+    for part in text.split(":"):
+        seconds = 60 * seconds + float(part)
+    return round(seconds)

@@ -168,7 +168,7 @@ class RecipeReader(Reader):
         ]
 
     async def _links(self, selector: str) -> list[Link]:
-        links = {}
+        links: dict[str, Link] = {}
         for address in await self._view.tab.do("addresses", selector):
             with suppress(httpx.InvalidURL):
                 url = httpx.URL(address).copy_with(fragment=None)

@@ -38,7 +38,7 @@ def parse_page(page: Page) -> Iterator[Record]:
 
 def _video(page: Page) -> Iterator[Record]:
     snippet, statistics = page.body["snippet"], page.body["statistics"]
-    thumbnails = snippet.get("thumbnails", {}).values()
+    posters = [(one.get("width", 0), one["url"]) for one in snippet.get("thumbnails", {}).values()]
     # A live stream has none, or "P0D".
     duration = parse_duration(page.body["contentDetails"].get("duration", "P0D"))
     yield Video(
@@ -52,7 +52,7 @@ def _video(page: Page) -> Iterator[Record]:
         duration_seconds=round(duration.total_seconds()) or None,
         category=_CATEGORIES.get(snippet.get("categoryId")),
         tags=snippet.get("tags"),
-        poster_url=max(thumbnails, key=lambda one: one.get("width", 0), default={}).get("url"),
+        poster_url=max(posters)[1] if posters else None,
         published_at=from_iso(snippet.get("publishedAt")),
         url=page.source,
     )

@@ -5,7 +5,7 @@ import pytest
 from crawlers.sample_site.server import Reply
 from crawlers.sites import identify
 from storage.records import Outcome
-from tests.crawlers.harness import make_video, targets
+from tests.crawlers.harness import add_comment, make_video, targets
 from tests.crawlers.stand_ins.peertube import PeerTubeStandIn
 from tests.crawlers.stand_ins.youtube import KEY, YouTubeStandIn, error
 
@@ -57,7 +57,30 @@ def test_a_crawl_delay_in_robots_txt_slows_the_crawl(crawler):
     with PeerTubeStandIn(make_video(1, threads=1)) as site:
         site.robots = "User-agent: *\nCrawl-delay: 2\n"
         crawl(crawler, site)
-    assert site.requests[-1].at - site.requests[-2].at > 1.5
+    robots, _, comments = site.requests
+    assert comments.at - robots.at >= 2
+
+
+@pytest.mark.parametrize(
+    ("reply", "outcome"),
+    [
+        (Reply("[" * 100_000), Outcome.UNPARSEABLE),
+        (Reply(status=302, headers={"Location": "http://["}), Outcome.CAPPED),
+        (Reply(status=302, headers={"Location": "comment-threads"}), Outcome.CAPPED),
+        (Reply("not gzip", headers={"Content-Encoding": "gzip"}), Outcome.CAPPED),
+    ],
+)
+def test_a_senseless_answer_is_an_outcome_and_not_a_failed_shard(crawler, reply, outcome):
+    with PeerTubeStandIn(make_video(1, threads=1)) as site:
+        site.fault("comment-threads", reply)
+        assert crawl(crawler, site).verdict == (outcome, 0, 1)
+
+
+def test_a_page_beyond_what_mongodb_holds_is_an_outcome(crawler):
+    video = make_video(1)
+    add_comment(video, text="a" * (17 << 20))
+    with PeerTubeStandIn(video) as site:
+        assert "too large" in crawl(crawler, site).coverage.detail
 
 
 def test_retry_after_may_be_a_date(crawler):
