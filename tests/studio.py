@@ -105,4 +105,4 @@ class Studio:
     def _rows(self, login, query, parameters):
         with transaction(self.settings, login) as work:
             work.execute(query, parameters or None)
-            return [tuple(row) for row in work] if work.description else []
+            return [tuple(row) for row in work] if work.description is not None else []
