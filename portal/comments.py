@@ -35,7 +35,8 @@ _KINDS = {
     "questions": "is_question and is_spam is not true",
     "unanswered": """exists (
         select from marts.unanswered_comments as asked
-        where (asked.platform, asked.comment_id) = (comments.platform, comments.comment_id)
+        where (asked.platform, asked.video_id, asked.comment_id)
+            = (comments.platform, comments.video_id, comments.comment_id)
     )""",
     "corrected": "(platform, comment_id) in (select platform, comment_id from app.corrections)",
     "spam": "is_spam",

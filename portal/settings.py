@@ -16,7 +16,9 @@ _public_hosts = [str(_public_url.host)] if _public_url else []
 
 
 def database(login: Login) -> dict[str, Any]:
-    options = {"connect_timeout": "10", **login, "options": "-c search_path=app"}
+    # A page's queries are over before parallel workers or a compiler would have started.
+    session = "-c search_path=app -c max_parallel_workers_per_gather=0 -c jit=off"
+    options = {"connect_timeout": "10", **login, "options": session}
     return {
         "ENGINE": "django.db.backends.postgresql",
         "NAME": options.pop("dbname"),

@@ -60,6 +60,11 @@ def test_search_finds_words_within_a_sentence_in_either_script(client):
     assert found_count(client, "/comments/", q="！") == 0
 
 
+def test_unanswered_comments_are_those_of_the_marts(client, site):
+    (asked,) = select(site, "select count(*) from marts.unanswered_comments where video_id = 'hit'")
+    assert found_count(client, "/comments/", v=HIT, kind="unanswered") == asked[0] > 25
+
+
 def test_paging_shows_each_comment_once(client):
     seen, path = [], link("comments", kind="all", order="newest")
     while path:
@@ -131,7 +136,7 @@ def test_exports_hold_the_filtered_comments_and_run_no_formula(client, monkeypat
     assert table[0]["posted_at"].endswith("12:00:00")
 
     workbook = io.BytesIO(client.get("/comments.xlsx", query).getvalue())
-    sheet = CalamineWorkbook.from_filelike(workbook, load_merged_cells=False).get_sheet_by_index(0)
+    sheet = CalamineWorkbook.from_filelike(workbook).get_sheet_by_index(0, load_merged_cells=False)
     header, first, *rest = sheet.to_python()
     assert (first[header.index("text")], len(rest) + 1) == (HOSTILE_TEXT, len(table))
 
