@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 from xml.etree import ElementTree
 
-from crawlers.importers.danmaku_files import PROTOBUF_SUFFIXES, is_xml
+from crawlers.importers.danmaku_files import NOT_IN_XML, PROTOBUF_SUFFIXES, is_xml
 from crawlers.importers.options import ImportOptions, Kind
 from crawlers.importers.reading import records_in
 from ml.danmaku.denoiser import Remark
@@ -27,7 +27,6 @@ _ELEMENT = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _REFUSED_ITEM = re.compile(r"item (\d+):")
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SCROLLING, _USUAL_SIZE, _WHITE = 1, 25, 0xFFFFFF
 
 
@@ -89,6 +88,6 @@ class DanmakuFile:
                 own_id = row.danmaku_id if row.danmaku_id.isdecimal() else 0
                 style = f"{row.mode or _SCROLLING},{_USUAL_SIZE},{_WHITE}"
                 parameters = f"{row.offset_ms / 1000:.3f},{style},{sent},0,0,{own_id}"
-                ElementTree.SubElement(root, "d", p=parameters).text = _NOT_IN_XML.sub("", row.text)
+                ElementTree.SubElement(root, "d", p=parameters).text = NOT_IN_XML.sub("", row.text)
         ElementTree.indent(root, "")
         return "\n" + ElementTree.tostring(root, encoding="unicode") + "\n"

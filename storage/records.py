@@ -8,6 +8,9 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+# From this mode up a danmaku is a program or an animation, and its text is code.
+FIRST_SCRIPT_MODE = 7
+
 
 class Outcome(StrEnum):
     """How the crawl of one video ended."""

@@ -12,6 +12,7 @@ from storage.tables import Cell, Damage, Source, Table
 from storage.tables.table import Row
 
 PROTOBUF_SUFFIXES = {".pb", ".so", ".bin", ".protobuf"}
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 _COLUMNS = ["platform", "cid", "text", "mode", "sent_at", "sender", "danmaku_id"]
 # Savers name a segment after its part, as in 1660054944-0.pb.
@@ -25,7 +26,6 @@ _NEEDS_MENDING = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_FORBIDDEN_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def is_xml(source: Source) -> bool:
@@ -75,7 +75,7 @@ class _XmlRows:
 
     def rows(self) -> Iterator[Row]:
         with self._source.text() as text:
-            document = _FORBIDDEN_CHARACTER.sub("", text.read().lstrip())
+            document = NOT_IN_XML.sub("", text.read().lstrip())
         parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end

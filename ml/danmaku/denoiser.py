@@ -10,9 +10,8 @@ from ml.danmaku.arrays import Arrays
 from ml.danmaku.examples import CLASSES
 from ml.danmaku.pools import Pools
 from ml.sentiment.model import Floats, Integers
+from storage.records import FIRST_SCRIPT_MODE
 
-# From this mode up a danmaku is a program or an animation, and its text is code.
-FIRST_SCRIPT_MODE = 7
 # Bounds memory. A pool is never split, whatever its size.
 _ROWS_A_STEP = 50_000
 

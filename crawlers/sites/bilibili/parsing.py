@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from crawlers.sites.bilibili.ids import PLATFORM
-from crawlers.sites.bilibili.segments import FIRST_SCRIPT_MODE
 from crawlers.sites.values import count_of, from_unix, id_of
 from storage.landing import Page
-from storage.records import Comment, Counters, Danmaku, Record, Video
+from storage.records import FIRST_SCRIPT_MODE, Comment, Counters, Danmaku, Record, Video
 
 VIDEO = "bilibili.video"
 EPISODE = "bilibili.episode"

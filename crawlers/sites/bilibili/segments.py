@@ -6,8 +6,6 @@ from typing import Any
 from google.protobuf import descriptor_pb2, descriptor_pool, message, message_factory
 
 SEGMENT_SECONDS = 360
-# Modes from here up are scripts that draw on the screen, not speech.
-FIRST_SCRIPT_MODE = 7
 
 _Field = descriptor_pb2.FieldDescriptorProto
 _FIELDS = {
