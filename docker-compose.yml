@@ -15,7 +15,7 @@ x-reelpulse: &reelpulse
     REELPULSE_BROKER_URL: redis://:${VALKEY_PASSWORD:?}@valkey:6379/0
     REELPULSE_MASTER_URL: http://master:8080
     REELPULSE_LISTEN_HOST: 0.0.0.0
-    REELPULSE_PORTS: '{"airflow-ui": 8080, "site": 8000}'
+    REELPULSE_PORTS: '{"airflow-ui": 8080, "superset": 8088, "site": 8000}'
     REELPULSE_CRAWL_SHARDS: ${WORKERS:-2}
     REELPULSE_PUBLIC_URL: ${PUBLIC_URL:-}
     REELPULSE_SMTP_HOST: ${SMTP_HOST:-}
@@ -66,6 +66,23 @@ services:
         - >-
           CELERY_BROKER_URL=$$REELPULSE_BROKER_URL
           celery inspect ping --timeout 5 --destination "celery@$$(hostname)"
+
+  dashboards:
+    <<: *reelpulse
+    command: [dashboards, --foreground]
+    ports:
+      - 127.0.0.1:8088:8088
+    depends_on:
+      master: {condition: service_healthy}
+    healthcheck:
+      <<: *health
+      # Its first start installs Superset into the cache.
+      start_period: 10m
+      test:
+        - CMD
+        - python
+        - -c
+        - import urllib.request as r; r.urlopen("http://127.0.0.1:8088/health")
 
   postgres:
     image: postgres:18
