@@ -1,0 +1,61 @@
+"""What the nights do after the sentiment champion changes."""
+
+import numpy as np
+import pytest
+
+from ml.sentiment.linear import LinearModel
+from ml.sentiment.registry import Entry, Registry
+from storage.errors import ReelpulseError
+from storage.labels import correct_comment
+from tests.studio import at, comment, danmaku
+
+PRAISE, BLAME = "太好看了，超喜欢", "难看死了，垃圾"
+
+
+def promote_a_model_that_hates_everything(settings):
+    registry = Registry(settings.models_dir)
+    with registry.editing() as state:
+        gloom = LinearModel(["好"], np.zeros((1, 3)), np.array([99.0, 0, 0]), is_normalised=False)
+        gloom.save(registry.file_of("v1"))
+        state.entries.append(Entry("v1", state.champion, at(0), "", ""))
+        state.champion = "v1"
+
+
+def test_a_new_champion_rescores_the_newest_first_and_spares_corrections(studio, monkeypatch):
+    studio.land(
+        comment("new", PRAISE, posted_at=at(3)),
+        comment("new, corrected", PRAISE, posted_at=at(2)),
+        comment("old", PRAISE, posted_at=at(1)),
+        danmaku("oldest", PRAISE, sent_at=at(0)),
+    )
+    studio.night()
+    correct_comment(studio.settings, "new, corrected", None, "neutral")
+    promote_a_model_that_hates_everything(studio.settings)
+    monkeypatch.setenv("REELPULSE_RESCORE_LIMIT", "2")
+    sentiments = """
+        select array(select sentiment from fct_comments order by posted_at desc)
+            || array(select sentiment from fct_danmaku)
+    """
+
+    studio.night()
+    assert studio.sql(sentiments) == [(["negative", "neutral", "positive", "positive"],)]
+    studio.night()
+    assert studio.sql(sentiments) == [(["negative", "neutral", "negative", "negative"],)]
+    assert studio.sql("select positive_count, negative_count from fct_video_sentiment") == [(0, 2)]
+
+    assert studio.night() == 0
+    assert len(studio.owner_sql("select distinct model_version from raw.scores")) == 1
+
+
+def test_a_champion_that_shifts_the_classes_is_stopped_until_it_is_rolled_back(studio):
+    studio.land(*(comment(str(n), f"第{n}集{(PRAISE, BLAME)[n % 2]}") for n in range(200)))
+    studio.night()
+    last_good = studio.marts()
+    promote_a_model_that_hates_everything(studio.settings)
+
+    with pytest.raises(ReelpulseError, match=r"new sentiment model moves a class.*rollback"):
+        studio.night()
+    assert studio.marts() == last_good
+
+    Registry(studio.settings.models_dir).roll_back()
+    assert studio.night() == 0
