@@ -42,6 +42,24 @@ def test_the_cookbook_answers_and_the_unit_tests_pass(studio):
     assert re.search(r"raw.counters +error +2025-04-04", stale.stdout)
 
 
+def test_a_sparse_import_gets_sound_answers(studio):
+    studio.owner_sql("""
+        insert into marts.dim_videos (platform, video_id, category, published_date)
+        values ('b', 'closed', '美食', '2025-03-01'), ('b', 'capped', null, '2025-03-01');
+        insert into marts.fct_video_daily (platform, video_id, snapshot_date, view_count)
+        select platform, video_id, published_date + 7, 10 from marts.dim_videos;
+        insert into marts.fct_crawl_coverage (platform, video_id, run_id, outcome)
+        select platform, video_id, 'run', video_id from marts.dim_videos;
+        insert into marts.fct_comments (platform, comment_id, text, comment_date, is_corrected)
+        values ('b', '1', '好看', '2025-03-01', false)
+    """)
+    queries = {title.partition(".")[0]: query for title, query in cookbook_queries().items()}
+
+    assert studio.sql(queries["5"]) == [("美食", None, None, 1, 10)]
+    assert studio.sql(queries["20"]) == [("b", "1", "好看", "")]
+    assert studio.sql("select incomplete_video_count from freshness") == [(1,)]
+
+
 def test_the_dictionary_is_current_and_describes_every_column(stores):
     page = reelpulse("warehouse", "dictionary").stdout
     assert "| None |" not in page

@@ -13,7 +13,7 @@ models:
       - name: hours_since_crawl
         description: The hours from then to the moment of the query.
       - name: incomplete_video_count
-        description: The videos whose latest crawl was not complete.
+        description: The videos whose latest crawl left comments unread. Closed and removed ones have none.
       - name: collected_count
         description: Its comments in fct_comments.
       - name: coverage_rate
