@@ -2,12 +2,12 @@
 
 import hashlib
 import zlib
-from collections.abc import Callable
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from zipfile import BadZipFile
 
+from ml.sentiment.distilled import DistilledModel
 from ml.sentiment.lexicon import LexiconModel
 from ml.sentiment.linear import AmendedModel, LinearModel
 from ml.sentiment.model import SHIPPED, Model
@@ -16,10 +16,11 @@ from ml.sentiment.scorer import Scorer
 from ml.text import DATA
 from storage.errors import ReelpulseError
 
-DEFAULT_NAME = "maxent"
+DEFAULT_NAME = "deep"
 SHIPPED_FILES = {
-    "maxent": "maxent.npz",
+    "deep": "deep.onnx",
     "svm": "svm.npz",
+    "maxent": "maxent.npz",
     "naive-bayes": "naive-bayes.npz",
     "lexicon": "lexicon.json",
 }
@@ -27,11 +28,7 @@ ENGLISH_FILE = "english.npz"
 # The file that makes a folder a model.
 FOLDER_FILE = "model.npz"
 
-_READERS: dict[str, Callable[[Path], Model]] = {
-    ".npz": LinearModel.load,
-    ".json": LexiconModel.load,
-}
-_SCORING_MODULES = ("lexicon", "linear", "model", "scorer")
+_SCORING_MODULES = ("distilled", "lexicon", "linear", "model", "scorer")
 
 
 def load_model(name: str | None = None, models_dir: Path | None = None) -> Scorer:
@@ -45,12 +42,11 @@ def load_model(name: str | None = None, models_dir: Path | None = None) -> Score
     name = state.champion if name is None else name
     name = DEFAULT_NAME if name == SHIPPED_NAME else name
     if name in SHIPPED_FILES:
-        files = [SHIPPED / SHIPPED_FILES[name]]
-        model = _READERS[files[0].suffix](files[0])
+        model, files = _read_shipped(name)
     elif registry and name in trained:
-        files = [SHIPPED / SHIPPED_FILES[DEFAULT_NAME], registry.file_of(name)]
-        amendment = _read_own(files[1], "run `reelpulse sentiment rollback`")
-        model = AmendedModel(_READERS[files[0].suffix](files[0]), amendment)
+        base, files = _read_shipped(DEFAULT_NAME)
+        files.append(registry.file_of(name))
+        model = AmendedModel(base, _read_own(files[-1], "run `reelpulse sentiment rollback`"))
     elif (Path(name) / FOLDER_FILE).is_file():
         name, files = "folder", [Path(name) / FOLDER_FILE]
         model = _read_own(files[0], "train it again")
@@ -60,6 +56,14 @@ def load_model(name: str | None = None, models_dir: Path | None = None) -> Score
             f"There is no model {name}: choose from {choices}, or give a folder with {FOLDER_FILE}."
         )
     return Scorer(f"{name}-{_fingerprint(files)}", model, _english)
+
+
+def _read_shipped(name: str) -> tuple[Model, list[Path]]:
+    path = SHIPPED / SHIPPED_FILES[name]
+    if name == "deep":
+        bayes, files = _read_shipped("naive-bayes")
+        return DistilledModel(path, bayes), [path, *files]
+    return (LexiconModel if name == "lexicon" else LinearModel).load(path), [path]
 
 
 def _read_own(path: Path, cure: str) -> LinearModel:

@@ -6,13 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ml.sentiment.model import EMOTIONS, POLARITIES, Logits, Model, softmax
+from ml.sentiment.model import EMOTIONS, POLARITIES, Floats, Logits, Model, softmax
 from ml.text.folding import clip, fold
 from ml.text.language import Language, language_of
 
 MAX_CHARACTERS = 200
 # Bounds memory, whatever the number of texts.
 CHUNK_SIZE = 20_000
+
+_CONTRADICTIONS = {
+    "negative": {"happy", "neutral"},
+    "neutral": set(),
+    "positive": {"angry", "fear", "neutral"},
+}
+_IS_CONTRADICTION = np.array(
+    [[emotion in _CONTRADICTIONS[polarity] for emotion in EMOTIONS] for polarity in POLARITIES]
+)
 
 
 class Score(NamedTuple):
@@ -71,13 +80,19 @@ class Scorer:
 def _scores(logits: Logits) -> Iterator[Score]:
     chances = softmax(logits.polarity.astype(np.float64))
     unknown = repeat(None)
-    emotions = None if logits.emotion is None else logits.emotion.argmax(axis=1).tolist()
+    emotions = None if logits.emotion is None else _emotions(logits.emotion, chances)
     flags = [unknown] * 3 if logits.flags is None else (logits.flags > 0).T.tolist()
     return map(
         Score,
         [POLARITIES[number] for number in chances.argmax(axis=1).tolist()],
         ((chances[:, 2] - chances[:, 0]).round(3) + 0.0).tolist(),  # Adding 0 mends -0.0.
-        unknown if emotions is None else [EMOTIONS[number] for number in emotions],
+        unknown if emotions is None else emotions,
         *flags,
         *chances.round(3).T.tolist(),
     )
+
+
+def _emotions(logits: Floats, polarity_chances: Floats) -> list[str]:
+    """The likeliest emotion that fits the polarity. Being moved to tears is positive and sad."""
+    allowed = np.where(_IS_CONTRADICTION[polarity_chances.argmax(axis=1)], -np.inf, logits)
+    return [EMOTIONS[number] for number in allowed.argmax(axis=1).tolist()]

@@ -19,6 +19,8 @@ _FOREIGN_LETTER = re.compile(r"[^\W\d_\u3400-\u9fff]")
 _KANA_OR_HANGUL = re.compile("[ぁ-ゖァ-ヺ가-힣]")
 # Those of a face such as (づ￣3￣)づ stand among symbols.
 _IN_A_WORD = re.compile(f"{_HAN.pattern}{_KANA_OR_HANGUL.pattern}|[가-힣]{{2}}")
+# With one of these, the kana are only a name or a quotation.
+_CHINESE_GRAMMAR = re.compile("[是这吗呢吧啊呀啦哪啥很你们么欢听]")
 _LATIN_WORD = regex.compile(r"\p{Latin}{2,}")
 # Three letters in a row: a face such as (ノдヽ) borrows them singly.
 _OTHER_SCRIPT_WORD = regex.compile(
@@ -41,7 +43,7 @@ def language_of(folded: str) -> Language:
         return Language.CHINESE
     prose = _NOT_PROSE.sub(" ", folded)
     han_count = len(_HAN.findall(prose))
-    if len(_KANA_OR_HANGUL.findall(prose)) >= max(2, han_count / 2) and _IN_A_WORD.search(prose):
+    if _is_japanese_or_korean(prose, han_count):
         return Language.OTHER
     other_count = len(_OTHER_SCRIPT_WORD.findall(prose))
     words = [word for word in latin_words(prose) if not _is_chinese_slang(word)]
@@ -53,6 +55,11 @@ def language_of(folded: str) -> Language:
 def latin_words(folded: str) -> list[str]:
     """Runs of two or more Latin letters."""
     return _LATIN_WORD.findall(folded)
+
+
+def _is_japanese_or_korean(prose: str, han_count: int) -> bool:
+    is_much = len(_KANA_OR_HANGUL.findall(prose)) >= max(2, han_count / 3)
+    return is_much and bool(_IN_A_WORD.search(prose)) and not _CHINESE_GRAMMAR.search(prose)
 
 
 def _is_chinese_slang(word: str) -> bool:

@@ -133,9 +133,11 @@ def rollback(
     ] = None,
 ) -> None:
     """Make an earlier model the champion. The next runs rescore comments with it."""
-    from ml.sentiment.registry import Registry
+    from ml.sentiment.loading import DEFAULT_NAME
+    from ml.sentiment.registry import SHIPPED_NAME, Registry
 
-    print(f"The champion is {Registry(_models_dir()).roll_back(name)}.")
+    champion = Registry(_models_dir()).roll_back(SHIPPED_NAME if name == DEFAULT_NAME else name)
+    print(f"The champion is {champion}.")
 
 
 @app.command()

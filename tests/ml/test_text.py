@@ -98,6 +98,7 @@ def test_attitudes_follow_use_and_not_looks():
     [
         (Language.CHINESE, ["好看", "这个BGM太nice了", "yyds", "666", "😂", "[doge]", "hhhh"]),
         (Language.CHINESE, ["好耶ヽ(✿ﾟ▽ﾟ)ノ", "优雅の猫", "Σ(ﾟдﾟ;)", "awsl[tv_doge]"]),
+        (Language.CHINESE, ["竟然是ブルーバード", "这首歌叫さくらさくら", "好喜欢방탄소년단"]),
         (Language.ENGLISH, ["I love this", "sooo goood", "Who's here in 2024?", "nice[doge]"]),
         (Language.OTHER, ["この動画は面白い", "すごい", "最高です", "정말 재미있어요", "대박"]),
         (Language.OTHER, ["Очень круто", "جميل جدا", "สนุกมาก", "बहुत अच्छा", "Hay quá bạn ơi"]),

@@ -9,7 +9,7 @@ from ml.sentiment.behaviour import behaviour_sentences
 from ml.sentiment.recipe.corpora import Row
 from ml.text.folding import fold
 
-DRAWS_PER_PATTERN = 100
+DRAWS_PER_PATTERN = 250
 
 _SLOT = re.compile(r"\{(\w+)\}")
 

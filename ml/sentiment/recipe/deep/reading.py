@@ -13,7 +13,7 @@ from ml.sentiment.recipe.deep.training import batches_by_length
 
 log = logging.getLogger(__name__)
 
-TEXTS_PER_FILE = 5_000
+TEXTS_PER_FILE = 2_000
 BATCH_SIZE = 32
 
 

@@ -8,11 +8,11 @@ import torch
 from torch.nn import functional
 from transformers import AutoModel, AutoTokenizer
 
+from ml.sentiment.model import POLARITIES
 from ml.sentiment.recipe.corpora import Row
 from ml.sentiment.recipe.deep.training import SEED, Batch, batches_by_length, fit, flag_loss
 from ml.text.folding import clip, fold
 
-POLARITIES = ("negative", "neutral", "positive")
 FLAGS = ("question", "junk", "advert", "abuse")
 MAX_CHARACTERS = 80
 BATCH_SIZE = 24
@@ -29,9 +29,11 @@ class Plan:
     frozen_layers: int
     epochs: int
     learning_rate: float
+    stop_at: int | None = None
+    """The step at which to stop short of the last batch."""
 
 
-BERT = Plan("bert", "google-bert/bert-base-chinese", 8, 4, 1, 1.5e-4)
+BERT = Plan("bert", "google-bert/bert-base-chinese", 8, 4, 1, 1.5e-4, stop_at=1229)
 MINILM = Plan(
     "minilm", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 12, 2, 1, 2e-4
 )
@@ -73,12 +75,17 @@ class Teacher(torch.nn.Module):
         return self.head(meaning), meaning
 
 
+def labelled_flags(rows: Sequence[Row]) -> torch.Tensor:
+    """Each row's flags, with NaN for one that its data set does not judge."""
+    return torch.tensor([[float(row.get(flag, "nan")) for flag in FLAGS] for row in rows])
+
+
 def train_teacher(plan: Plan, rows: Sequence[Row], work: Path) -> Teacher:
     """Fine-tune a teacher, or load it if that is done."""
     teacher = Teacher(plan)
     tokens = teacher.tokenize([fold(row["text"]) for row in rows])
     polarity = torch.tensor([POLARITIES.index(row["label"]) for row in rows])
-    flags = torch.tensor([[float(row.get(flag, "nan")) for flag in FLAGS] for row in rows])
+    flags = labelled_flags(rows)
 
     def loss_of(batch: Batch) -> torch.Tensor:
         logits, _ = teacher(teacher.pad([tokens[row] for row in batch]))
@@ -92,5 +99,6 @@ def train_teacher(plan: Plan, rows: Sequence[Row], work: Path) -> Teacher:
         for depth, layer in enumerate(top_down)
     ]
     batches = batches_by_length([len(ids) for ids in tokens], BATCH_SIZE, plan.epochs)
-    fit(teacher, torch.optim.AdamW(groups, fused=True), batches, loss_of, work / f"{plan.name}.pt")
+    optimizer = torch.optim.AdamW(groups, fused=True)
+    fit(teacher, optimizer, batches, loss_of, work / f"{plan.name}.pt", plan.stop_at)
     return teacher

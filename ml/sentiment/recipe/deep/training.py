@@ -36,8 +36,10 @@ def fit(
     batches: Sequence[Batch],
     loss_of: Callable[[Batch], torch.Tensor],
     checkpoint: Path,
+    stop_at: int | None = None,
 ) -> None:
     """Take one step a batch, going on from the checkpoint if there is one."""
+    last = stop_at or len(batches)
     peak_rates = [group["lr"] for group in optimizer.param_groups]
     done = 0
     if checkpoint.exists():
@@ -48,7 +50,7 @@ def fit(
 
     network.train()
     saved_at, losses = time.monotonic(), []
-    for step in range(done + 1, len(batches) + 1):
+    for step in range(done + 1, last + 1):
         torch.manual_seed(SEED + step)  # A resumed run drops out the same units.
         for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
             group["lr"] = peak * _rate_share(step / (len(batches) + 1))
@@ -58,12 +60,12 @@ def fit(
         optimizer.step()
         optimizer.zero_grad()
         losses.append(loss.item())
-        if step == len(batches) or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
+        if step == last or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
             state = {"network": network.state_dict(), "optimizer": optimizer.state_dict()}
             torch.save(state | {"done": step}, checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
             mean_loss = sum(losses) / len(losses)
-            log.info("%s: step %d of %d, loss %.3f", checkpoint.stem, step, len(batches), mean_loss)
+            log.info("%s: step %d of %d, loss %.3f", checkpoint.stem, step, last, mean_loss)
             saved_at, losses = time.monotonic(), []
     network.eval()
 

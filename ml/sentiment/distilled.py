@@ -1,0 +1,85 @@
+"""Runs the distilled network: one ONNX file, which holds its vocabulary too."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from ml.sentiment.model import EMOTIONS, FLAGS, POLARITIES, Logits, Model
+from ml.text.glosses import spelled_out
+from ml.text.words import segmenter
+
+VOCABULARY_KEY = "vocabulary"
+BAYES_WEIGHT_KEY = "bayes_weight"
+ID_TYPE = np.dtype("<u2")
+UNKNOWN_ID = 0
+OUTPUT_COUNT = len(POLARITIES) + len(EMOTIONS) + len(FLAGS)
+# Where the outputs part into polarity, emotion and flags.
+OUTPUT_CUTS = [len(POLARITIES), len(POLARITIES) + len(EMOTIONS)]
+# Large enough that a thread seldom waits for Python's lock.
+WORDS_PER_BATCH = 10_000
+MAX_THREADS = 8
+
+
+class WordIds(dict[str, bytes]):
+    """Each word's id, as bytes, so that a text is encoded by one join. Ids start at 1."""
+
+    def __init__(self, vocabulary: Sequence[str]) -> None:
+        ids = np.arange(1, len(vocabulary) + 1, dtype=ID_TYPE).view(f"V{ID_TYPE.itemsize}")
+        super().__init__(zip(vocabulary, ids.tolist(), strict=True))
+
+    def __missing__(self, word: str) -> bytes:
+        """An unknown word is spelled out, and an unknown character is UNKNOWN_ID."""
+        return b"".join([self.get(character, bytes(ID_TYPE.itemsize)) for character in word])
+
+    def encode(self, folded: str) -> bytes:
+        return b"".join(map(self.__getitem__, segmenter().cut(folded)))
+
+
+class DistilledModel:
+    """Word vectors under a two-way LSTM, with heads for polarity, emotion and the flags.
+
+    Naive Bayes has a say in polarity: it knows rare word pairs that so small a network forgets.
+    """
+
+    def __init__(self, path: Path, bayes: Model) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        metadata = self._session.get_modelmeta().custom_metadata_map
+        self._word_ids = WordIds(metadata[VOCABULARY_KEY].split("\n"))
+        self._bayes, self._bayes_weight = bayes, float(metadata[BAYES_WEIGHT_KEY])
+
+    def predict(self, folded: Sequence[str]) -> Logits:
+        folded = list(map(spelled_out, folded))
+        encoded = list(map(self._word_ids.encode, folded))
+        outputs = np.empty((len(folded), OUTPUT_COUNT), np.float32)
+
+        def run(rows: list[int]) -> None:
+            ids = np.frombuffer(b"".join([encoded[row] for row in rows]), ID_TYPE)
+            feed = {"ids": ids.reshape(len(rows), -1).T.astype(np.int32)}
+            outputs[rows] = self._session.run(None, feed)[0]
+
+        # A batch a core: onnxruntime's own threads would spin, and lose on a busy machine.
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as threads:
+            running = threads.map(run, _batches(encoded))
+            second_opinion = self._bayes.predict(folded).polarity
+            list(running)
+        polarity, emotion, flags = np.split(outputs, OUTPUT_CUTS, axis=1)
+        return Logits(polarity + self._bayes_weight * second_opinion, emotion, flags)
+
+
+def _batches(encoded: Sequence[bytes]) -> Iterator[list[int]]:
+    """Row numbers of texts of equal length: no padding to compute, or to sway a score."""
+    rows_by_length = defaultdict(list)
+    for row, ids in enumerate(encoded):
+        rows_by_length[len(ids) // ID_TYPE.itemsize].append(row)
+    for length, rows in rows_by_length.items():
+        size = max(1, WORDS_PER_BATCH // length)
+        for start in range(0, len(rows), size):
+            yield rows[start : start + size]

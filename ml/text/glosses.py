@@ -1,0 +1,25 @@
+"""Puts into words the plain emoji that Chinese comments use too seldom for a model to learn."""
+
+import re
+
+_GLOSSES = {
+    emoji: gloss
+    for gloss, emojis in {
+        "气死了": "😡😠🤬😤💢",
+        "差评": "👎🖕💩",
+        "恶心": "🤮🤢",
+        "无语": "🙄😒😑",
+        "难过": "😞😔😟🙁☹😢😣😖😫😩💔",
+        "好可怕": "😱😨😰",
+        "开心": "😀😃😄😁😆😊☺🥳🤗",
+        "好喜欢": "😘😻🤩💕💖💗💓💞💘💙💚💛💜🧡",
+        "太棒了": "💯🙌🏆",
+    }.items()
+    for emoji in emojis
+}
+_GLOSSED = re.compile(f"[{''.join(_GLOSSES)}]")
+
+
+def spelled_out(text: str) -> str:
+    """The text with words in place of each such emoji."""
+    return _GLOSSED.sub(lambda match: _GLOSSES[match[0]], text)
