@@ -1,5 +1,6 @@
 """Finds the events that a member has not been told of, and puts each into a sentence."""
 
+import hashlib
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -86,10 +87,15 @@ def record_new_events(member: Member, now: datetime) -> dict[int, Event]:
         place = {name: facts.pop(name) for name in ("platform", "video_id")}
         day = facts.pop("day")
         # A day's comments can arrive over two nights, so a word's count is part of its event.
-        key = json.dumps([*place.values(), str(day), facts if kind == AlertKind.WORD else None])
+        identity = [*place.values(), str(day), facts if kind == AlertKind.WORD else None]
+        key = hashlib.sha256(json.dumps(identity).encode()).hexdigest()
         told = Alert.objects.filter(member=member, kind=kind)
         if episode := _EPISODES.get(kind):
             told = told.filter(day__gte=day - episode, **place)
+        elif kind == AlertKind.WORD:
+            # A count falls when comments turn out to be spam, which is no news.
+            as_many = {"facts__word": facts["word"], "facts__count__gte": facts["count"]}
+            told = told.filter(day=day, **as_many, **place)
         else:
             told = told.filter(key=key)
         if not told.exists():

@@ -8,6 +8,7 @@ from django import forms
 from django.conf import settings
 from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm
+from django.core.validators import validate_email
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
@@ -35,6 +36,14 @@ class AddressField(forms.EmailField):
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").lower()
+
+    def validate(self, value: str) -> None:
+        """Django accepts domains that it cannot send to, such as the slip `qq。.com`."""
+        super().validate(value)
+        try:
+            value.rpartition("@")[2].encode("idna")
+        except UnicodeError:
+            raise forms.ValidationError(validate_email.message) from None
 
 
 class SignInForm(AuthenticationForm):
@@ -71,6 +80,34 @@ class RegistrationForm(forms.Form):
         applicant = Member(email=self.cleaned_data.get("email"))
         password_validation.validate_password(password, applicant)
         return password
+
+
+class ConfirmationForm(forms.Form):
+    """A stranger can register anyone's address, so its owner must know the password too."""
+
+    # Only shown, to the applicant and their password manager.
+    email = forms.CharField(
+        label=_("E-mail address"),
+        required=False,
+        widget=forms.TextInput({"autocomplete": "username", "readonly": True}),
+    )
+    password = forms.CharField(
+        label=_("Password"),
+        strip=False,
+        max_length=1000,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, request: HttpRequest, applicant: Member) -> None:
+        posted = request.POST if request.method == "POST" else None
+        super().__init__(posted, initial={"email": applicant.email})
+        self._applicant = applicant
+
+    def clean_password(self) -> None:
+        if not self._applicant.check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError(
+                _("This is not the password that was registered. Register again to choose one.")
+            )
 
 
 class PreferencesForm(forms.Form):

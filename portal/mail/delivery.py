@@ -27,7 +27,7 @@ MOST_REFUSALS = 48
 
 
 class MailServerError(StoreUnavailableError):
-    """Like a database that is down: worth a retry, and not a failed run to send mail about."""
+    """Like a database that is down: worth a retry."""
 
 
 def deliver() -> int:
@@ -86,6 +86,9 @@ def _send(server: EmailBackend, mail_id: UUID) -> bool:
         code, reason = next(iter(error.recipients.values()))
     except smtplib.SMTPDataError as error:
         code, reason = error.smtp_code, error.smtp_error  # type: ignore[assignment]
+    except ValueError as error:  # An address that cannot be written must hold back no other.
+        row.update(last_error=f"An address cannot be used ({error})")
+        return False
     else:
         # Its links and its viewers' words are kept no longer than needed.
         row.update(sent_at=timezone.now(), text="", html="", pictures=[], last_error="")

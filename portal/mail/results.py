@@ -12,11 +12,13 @@ from portal.events import Event, record_new_events
 from portal.links import link
 from portal.mail.letters import Item, Letter
 from portal.mail.outbox import queue
-from portal.models import Digest, Member, Status, Topic
+from portal.models import AlertKind, Digest, Member, Status, Topic
 from portal.overview import overview_of
 
 _MOST_ITEMS = 30
 _QUOTE_COUNT = 3
+# Until noon, a scheduled run may still add to the day before.
+_LATEST_CLOSING = timedelta(hours=12)
 
 
 def queue_results(now: datetime) -> int:
@@ -36,6 +38,8 @@ def _queue_alerts(member: Member, now: datetime) -> bool:
     events = [event for event in found.values() if event.kind not in member.muted_alerts]
     if not events:
         return False
+    # A common word must not crowd a removed video out of the mail.
+    events.sort(key=lambda event: event.kind == AlertKind.WORD)
     return queue(member, Topic.ALERTS, str(max(found)), lambda: _alerts_letter(member, events))
 
 
@@ -62,7 +66,8 @@ def _item(member: Member, event: Event) -> Item:
 def _queue_digest(member: Member, now: datetime) -> bool:
     if member.digest == Digest.OFF:
         return False
-    day = marts.rows("closed_day", member, today=timezone.localdate(now))[0].day
+    days = {"today": timezone.localdate(now), "open_day": timezone.localdate(now - _LATEST_CLOSING)}
+    day = marts.rows("closed_day", member, **days)[0].day
     if day is None:
         return False
     # The morning that closes a Sunday is the first of its week.

@@ -1,8 +1,11 @@
--- The last day that is wholly in. A crawled video's is the one that a run after midnight closed.
+-- The last day that is wholly in. A run after midnight closes a crawled day; failing that, noon does.
 select max(coalesce(crawled.day, greatest(counted.day, commented.day))) as day
 from {mine}
 cross join lateral (
-    select max(snapshot_date) filter (where crawled_at::date > snapshot_date) as day, count(*)
+    select
+        max(snapshot_date)
+        filter (where snapshot_date < greatest(crawled_at::date, %(open_day)s)) as day,
+        count(*)
     from marts.fct_crawl_coverage
     where (platform, video_id) = (mine.platform, mine.video_id)
 ) as crawled

@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from portal.access import approval_not_required, member_of
-from portal.forms import ForgottenPasswordForm, RegistrationForm
+from portal.forms import ConfirmationForm, ForgottenPasswordForm, RegistrationForm
 from portal.mail import accounts as mail
 from portal.mail.operations import tell_of_applicant
 from portal.models import Member, Status
@@ -91,9 +91,8 @@ def confirm(request: HttpRequest, member_id: int, token: str) -> HttpResponse:
         text = _("Register again to get a new one.")
         return notice(request, _("This link has expired"), text, 404)
     if member.status == Status.UNCONFIRMED:
-        # Mail scanners open links, so it takes a button.
-        if request.method != "POST":
-            return render(request, "accounts/confirm.html", {"address": member.email})
+        if not (form := ConfirmationForm(request, member)).is_valid():
+            return render(request, "accounts/confirm.html", {"form": form})
         member.change(status=Status.PENDING)
         tell_of_applicant(member)
     return notice(request, *mail.standing_of(member))

@@ -32,7 +32,7 @@ def preferences(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "preferences.html", {"form": form})
     chosen = form.cleaned_data
-    member.change(muted_alerts=_all_but(chosen.pop("alerts")), **chosen)
+    subscriptions.choose(member, muted_alerts=_all_but(chosen.pop("alerts")), **chosen)
     messages.success(request, _("Saved."))
     return redirect("preferences")
 

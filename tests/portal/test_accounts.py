@@ -33,9 +33,19 @@ def test_a_link_confirms_only_the_password_that_was_chosen_with_it(mailbox):
     assert people.browser().post(strangers).status_code == 404
     people.browser().get(own)
     assert Member.objects.get().status == Status.UNCONFIRMED
-    people.browser().post(own)
+    people.browser().post(own, {"password": PASSWORD})
     assert Member.objects.get().status == Status.PENDING
     assert (sign_in("a stranger's choice"), sign_in(email="MEI@example.com")) == (200, 302)
+
+
+def test_an_applicant_cannot_confirm_a_password_that_a_stranger_chose_after_them(mailbox):
+    register()
+    eventually(lambda: mailbox.received)
+    register(password="a stranger's choice")
+    eventually(lambda: len(mailbox.received) == 2)
+    newest = link_in(mailbox.to("mei@example.com")[-1], "/confirm/")
+    assert "Register again" in people.browser().post(newest, {"password": PASSWORD}).text
+    assert Member.objects.get().status == Status.UNCONFIRMED
 
 
 def test_with_no_mail_server_a_stranger_cannot_replace_an_applicants_password():
@@ -53,6 +63,11 @@ def test_registering_a_known_address_looks_the_same_and_changes_nothing():
 
 def test_a_weak_password_is_refused():
     assert "too common" in register(password="password123").text
+    assert not Member.objects.exists()
+
+
+def test_an_address_that_no_mail_can_reach_is_refused():
+    assert "Enter a valid email address" in register("mei@example。.com").text
     assert not Member.objects.exists()
 
 

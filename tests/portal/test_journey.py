@@ -94,6 +94,7 @@ def test_from_registering_to_a_corrected_number_and_a_digest(open_window, mailbo
         mei.get_by_label(label).fill(value)
     press(mei, "Register")
     mei.goto(link_in(eventually(lambda: mailbox.to(MEI), 60)[0], "/confirm/"))
+    mei.get_by_label("Password").fill(PASSWORD)
     press(mei, "Confirm")
     sign_in(mei, MEI)
     expect(mei.locator("h1")).to_have_text("Waiting for approval")

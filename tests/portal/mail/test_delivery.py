@@ -75,6 +75,14 @@ def test_a_refused_address_holds_back_no_other_and_is_tried_again(mailbox, reply
     assert deliver() == 1
 
 
+def test_an_address_that_cannot_be_written_holds_back_no_other(mailbox, site):
+    (slip := people.member("slip")).change(email="slip@example。.com")
+    queue_some(slip, 1)
+    queue_some(people.member(), 1)
+    assert (deliver(), mail_state(site)) == (1, "failing")
+    assert len(mailbox.to("mei@example.com")) == 1
+
+
 def test_senders_at_once_send_each_mail_once(mailbox):
     queue_some(people.member(), 12)
 

@@ -1,9 +1,10 @@
 """Alerts and digests."""
 
 import random
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 
 import pytest
+from django.urls import reverse
 from psycopg2.extras import execute_values
 from selectolax.lexbor import LexborHTMLParser
 
@@ -12,7 +13,7 @@ from portal.links import link
 from portal.mail import results
 from portal.mail.delivery import deliver
 from portal.mail.results import queue_results
-from portal.models import Alert, Digest, Mail, Status
+from portal.models import Alert, AlertKind, Digest, Grant, Mail, Status
 from storage.connections import transaction
 from tests.portal import people
 from tests.portal.mailbox import link_in, text_of
@@ -44,6 +45,53 @@ def test_a_nights_events_come_once_in_one_mail_with_their_comments(mailbox):
         assert "同问，想去吃螺蛳粉" in part
         assert not any(mark in part for mark in RIVAL_MARKS)
     assert len(people.page(people.browser(mei), "/").css(".event")) == 5
+
+
+def test_a_watched_word_is_told_again_only_when_there_are_more(mailbox):
+    people.member(digest=Digest.OFF, watched_words=["螺蛳粉"])
+    mail_pass()
+    for told_count, sent_count in ((2, 0), (0, 1)):
+        Alert.objects.filter(kind="word").update(
+            key=str(told_count), facts={"word": "螺蛳粉", "count": told_count}
+        )
+        assert mail_pass() == sent_count
+
+
+def test_watched_words_crowd_no_other_alert_out_of_the_mail(mailbox, monkeypatch):
+    monkeypatch.setattr(results, "_MOST_ITEMS", 4)
+    people.member(digest=Digest.OFF, watched_words=["剪辑"])
+    mail_pass()
+    assert "[Video removed]" in text_of(mailbox.to(MEI)[0])
+
+
+def test_mail_that_waits_follows_the_settings_saved_meanwhile(mailbox):
+    mei = people.member()
+    assert queue_results(datetime.now(UTC)) == 2
+    choices = {"digest": "off", "alerts": ["removed"], "language": "en"}
+    people.browser(mei).post(link("preferences"), choices)
+    assert mail_pass() == 1
+    assert mailbox.to(MEI)[0]["Subject"] == "Video removed: 日常第0期"
+
+
+def test_revoking_a_grant_loses_no_other_alert_and_repeats_none(mailbox):
+    mei = people.member(creator=None, digest=Digest.OFF)
+
+    def grant(video_id):
+        return Grant.objects.create(
+            member=mei, kind="video", platform="bilibili", target_id=video_id
+        )
+
+    grant("usual1")
+    mail_pass()
+    grant("usual0")
+    hit = grant("hit")
+    queue_results(datetime.now(UTC))
+    people.browser(people.admin()).post(reverse("revoke", args=[hit.pk]))
+    mail_pass()
+    assert [message["Subject"].strip() for message in mailbox.to(MEI)] == [
+        "Comments closed or unreadable: 日常第1期",
+        "Video removed: 日常第0期",
+    ]
 
 
 def test_a_title_stays_text_in_the_subject(mailbox):
@@ -81,6 +129,25 @@ def test_a_digest_has_charts_and_comes_once(mailbox, digest):
     assert [image.attributes["src"] for image in shown] == [f"cid:{name}" for name in pictures]
     assert [part.get_content()[1:4] for part in pictures.values()] == [b"PNG", b"PNG"]
     assert not any(mark in text_of(message, "html") for mark in RIVAL_MARKS)
+
+
+def test_a_day_that_was_read_before_midnight_has_its_digest_by_noon(site):
+    people.member(creator="rival", muted_alerts=AlertKind.values)
+    evening = datetime.combine(YESTERDAY, time(23), site.timezone)
+    with transaction(site) as work:
+        work.execute(
+            """
+            insert into marts.fct_crawl_coverage (
+                platform, video_id, run_id, outcome, crawled_at, snapshot_date
+            ) values ('bilibili', 'secret', 'evening', 'complete', %s, %s)
+            """,
+            [evening, YESTERDAY],
+        )
+    try:
+        assert [queue_results(evening + timedelta(hours=hours)) for hours in (2, 14)] == [0, 1]
+    finally:
+        with transaction(site) as work:
+            work.execute("delete from marts.fct_crawl_coverage where run_id = 'evening'")
 
 
 def test_over_two_weeks_a_digest_comes_daily_or_on_mondays(monkeypatch):
