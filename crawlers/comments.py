@@ -11,6 +11,7 @@ from crawlers.memory import Memory, Stretch
 from crawlers.revisits import is_sweep_due
 from crawlers.sites.contract import Reader, Thread, ThreadPage, TooDeepError
 from crawlers.turn import Turn, TurnOverError
+from crawlers.web.sessions import session_for
 from storage.landing import Page
 from storage.records import Comment, Outcome, Record
 
@@ -60,6 +61,7 @@ class CommentReading:
             history.swept_on is None
             or history.unread
             or count is None
+            or self._reader.is_count_rounded
             or count != history.read_count
         ):
             await self._walk(Stretch(None, history.newest_at))
@@ -99,6 +101,11 @@ class CommentReading:
                 self._turn.require_more()
                 listing = await self._reader.threads(cursor)
                 owed = [thread for thread in self._take(listing) if thread.thread_id not in met]
+                if listing.wall:
+                    # A short list with a hidden comment looks like a wall, even when signed in.
+                    if session_for(self._settings, self._reader.access.source):
+                        await self._expand(owed)
+                    raise listing.wall
                 cursor = listing.next_cursor
                 if listing.is_preview:
                     # A sweep meets these threads again. A look at what is new would not.
@@ -130,8 +137,6 @@ class CommentReading:
         self._keep(listing.page)
         if listing.advertised_count is not None:
             self.advertised_count = listing.advertised_count
-        if listing.wall:
-            raise listing.wall
         if listing.is_newest_first and self._top_at is None:
             times = (thread.posted_at for thread in listing.threads if thread.posted_at)
             self._top_at = max(times, default=None)

@@ -41,3 +41,9 @@ def parse_count(text: str) -> int | None:
     if count > MAX_COUNT or count % 1:
         raise ValueError("is not a count")
     return int(count)
+
+
+def is_rounded(text: str) -> bool:
+    """Whether a count stands for a range, as "1.2万" and "999+" do."""
+    match = _COUNT.fullmatch(unicodedata.normalize("NFKC", text).strip().lower())
+    return bool(match and (match["scale"] or "+" in match[0]))

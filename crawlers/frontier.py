@@ -199,8 +199,9 @@ def _explores(lead: Lead) -> bool:
     return lead.link is None or lead.leads_on
 
 
-def _precedence(lead: Lead) -> tuple[bool, bool, bool]:
-    return not lead.source.is_authorised, lead.source.kind != "video", lead.is_related
+def _precedence(lead: Lead) -> tuple[bool, bool, int]:
+    closeness = ("video", "creator", "listing").index(lead.source.kind)
+    return not lead.source.is_authorised, lead.is_related, closeness
 
 
 def _new_lease() -> dict[str, float]:

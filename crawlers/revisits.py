@@ -1,6 +1,7 @@
 """When a video is worth another visit, and when its threads are worth another sweep."""
 
 from datetime import date, timedelta
+from hashlib import sha256
 
 from crawlers.memory import History
 from crawlers.web.sessions import session_for
@@ -21,12 +22,16 @@ _UNFINISHED = {None, Outcome.BLOCKED, Outcome.UNPARSEABLE}
 
 def rights_of(settings: Settings, source: Source) -> str:
     if session := session_for(settings, source):
-        return f"signed in at {session.stat().st_mtime_ns}"
+        # By its content, because each worker has a copy.
+        return f"session {sha256(session.read_bytes()).hexdigest()[:8]}"
     return "authorised" if source.is_authorised else ""
 
 
 def is_due(history: History | None, settings: Settings, source: Source, day: date) -> bool:
-    if history is None or history.due_on is None or history.rights != rights_of(settings, source):
+    if history is None or history.due_on is None:
+        return True
+    # New rights may open more. Having none, as when a video turns up as related, cannot.
+    if rights_of(settings, source) not in {"", history.rights}:
         return True
     if history.is_cut_by_depth and settings.reply_depth > history.swept_depth:
         return True

@@ -20,6 +20,9 @@ from storage.records import Counters, Danmaku, Outcome, Record, Refusal, Video
 
 log = logging.getLogger(__name__)
 
+# Sites count removed danmaku too, so a video with fewer may well have none left.
+_SURELY_SOME_DANMAKU = 10
+
 
 @contextmanager
 def changed_shapes_as_outcomes(url: str) -> Iterator[None]:
@@ -79,6 +82,8 @@ class Visit:
             if shortfall.outcome is Outcome.BLOCKED or not isinstance(
                 danmaku_shortfall, TurnOverError
             ):
+                if danmaku_shortfall and danmaku_shortfall.outcome is not shortfall.outcome:
+                    shortfall.detail += f"; danmaku: {danmaku_shortfall.detail}"
                 raise
         finally:
             self.advertised_count = reading.advertised_count
@@ -119,6 +124,9 @@ class Visit:
                     )
             read_at[part_id] = count
         self._memory.history.has_unread_danmaku = False
+        if stale and (count or 0) >= _SURELY_SOME_DANMAKU and not self._memory.danmaku_ids:
+            read_at.clear()
+            raise CutShortError(Outcome.CAPPED, f"the site counts {count} but gave none")
 
     def _keep(self, page: Page) -> list[Record]:
         records = records_of(page)

@@ -77,6 +77,8 @@ class Reader(ABC):
 
     # How many pages of threads may be listed before their replies must be read.
     pages_in_reach = 200
+    # A count such as "1.2万" stands still while comments arrive.
+    is_count_rounded = False
 
     def __init__(self, access: Access) -> None:
         self.access = access

@@ -15,7 +15,7 @@ from protego import Protego
 from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
 from crawlers.coverage import CutShortError
-from crawlers.web.hosts import Hosts
+from crawlers.web.hosts import LONGEST_PAUSE_SECONDS, Hosts
 from crawlers.web.responses import Response, TooFastError
 from storage.records import Outcome
 from storage.settings import Settings
@@ -101,6 +101,9 @@ class Fetcher:
         if not robots.can_fetch(str(url), ROBOT_NAME):
             detail = f"robots.txt of {host} disallows {url.path}"
             raise CutShortError(Outcome.ROBOTS_DISALLOWED, detail)
+        if (robots.crawl_delay(ROBOT_NAME) or 0) > LONGEST_PAUSE_SECONDS:
+            detail = f"robots.txt of {host} asks for over {LONGEST_PAUSE_SECONDS} s a request"
+            raise CutShortError(Outcome.ROBOTS_DISALLOWED, detail)
 
     async def _robots_of(self, scope: Scope, url: httpx.URL) -> Protego:
         address = url.join("/robots.txt")
@@ -137,7 +140,9 @@ class Fetcher:
     async def _send(self, scope: Scope, request: httpx.Request, screen: Screen | None) -> Response:
         host = request.url.netloc.decode()
         rate = self._settings.requests_per_second
-        if delay := self._crawl_delays.get(request.url.netloc):
+        delay = self._crawl_delays.get(request.url.netloc, 0)
+        # Only an authorised source gets this far with a longer one.
+        if 0 < delay <= LONGEST_PAUSE_SECONDS:
             rate = min(rate, 1 / delay)
         if self._hosts.is_stopped(scope.site):
             raise CutShortError(Outcome.BLOCKED, f"{scope.site} blocked a request earlier tonight")

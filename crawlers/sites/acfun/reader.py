@@ -35,6 +35,7 @@ class AcFunReader(Reader):
     def __init__(self, access: Access) -> None:
         super().__init__(access)
         self._last_list: Response | None = None
+        self._comment_ids: set[str] = set()
 
     async def list_videos(self) -> AsyncIterator[list[Link]]:
         document = await self._open(self.access.source.url)
@@ -130,6 +131,8 @@ class AcFunReader(Reader):
             response = await self._take(is_wanted, gesture, thread.thread_id)
             data = _data_of(response, Outcome.CAPPED)
             rows = [self._scrub(row, thread.thread_id) for row in data["subComments"]]
+            if not rows and (thread.shown_count or data["totalPage"] > 1):
+                raise CutShortError(Outcome.CAPPED, "the site withheld a page of replies")
             yield self._page(response, rows)
             if number >= data["totalPage"]:
                 return
@@ -164,6 +167,11 @@ class AcFunReader(Reader):
         return scrubbing.scrub_comment(row, root_id, self.access.author_key)
 
     def _page(self, response: Response, rows: list[Payload]) -> Page:
+        self._comment_ids.update(map(scrubbing.comment_id, rows))
+        for row in rows:
+            # No recording shows whether this names a comment or its author.
+            if str(row.get("replyTo")) not in self._comment_ids:
+                row.pop("replyTo", None)
         creator = self.access.author_key(self._body["user"]["id"])
         video_id = self._video.video_id
         return self.access.page(

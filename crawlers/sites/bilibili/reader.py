@@ -60,7 +60,10 @@ class BilibiliReader(Reader):
             rows = data.get("episodes") or data.get("result", data.get("list"))
             if rows is None and "numResults" not in data:
                 raise KeyError("list")
-            yield [self._link(row["bvid"], row.get("tname")) for row in _videos_in(rows)]
+            links = [self._link(row["bvid"], row.get("tname")) for row in _videos_in(rows)]
+            if not links and _counts_videos(data):
+                raise KeyError("bvid")
+            yield links
             if not _has_more(data):
                 return
 
@@ -147,6 +150,11 @@ def _has_more(data: Payload) -> bool:
     if isinstance(page, dict):
         return bool(page["pn"] * page["ps"] < page["count"])
     return bool(page < data["numPages"]) if "numPages" in data else data.get("no_more") is False
+
+
+def _counts_videos(data: Payload) -> bool:
+    page = data.get("page")
+    return bool(page["count"]) if isinstance(page, dict) else _has_more(data)
 
 
 def _end_of(call: Call) -> int:

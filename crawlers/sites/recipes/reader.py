@@ -11,7 +11,7 @@ import httpx
 from pydantic import BaseModel
 
 from crawlers.access import Access
-from crawlers.counts import parse_count
+from crawlers.counts import is_rounded, parse_count
 from crawlers.coverage import CutShortError
 from crawlers.sites.contract import Link, Reader, ThreadPage, VideoPages
 from crawlers.sites.recipes import parsing
@@ -67,7 +67,9 @@ class RecipeReader(Reader):
         if poster := body["video"].get("poster_url"):
             body["video"]["poster_url"] = self._absolute(poster)
         page = self._page(parsing.VIDEO, body)
-        self._comment_count = parse_count(body["counters"].get("comment_count") or "")
+        shown_count = body["counters"].get("comment_count") or ""
+        self._comment_count = parse_count(shown_count)
+        self.is_count_rounded = is_rounded(shown_count)
         related = await self._links(self._recipe.related) if self._recipe.related else []
         return VideoPages([page], related)
 
