@@ -4,7 +4,9 @@ from datetime import date
 
 from crawlers.coverage import CutShortError
 from crawlers.memory import Store
-from storage.watchlist import Source
+from storage.landing import LandingZone
+from storage.settings import Settings
+from storage.watchlist import Source, watched_sources
 
 
 def note_source_health(
@@ -13,7 +15,16 @@ def note_source_health(
     summary = f"{day}: {video_count} videos"
     if shortfall:
         summary += f", then {shortfall.outcome} ({shortfall.detail})"
-    store.crawl_sources.replace_one({"_id": source.url}, {"summary": summary}, upsert=True)
+    health = {"summary": summary, "is_unread": bool(shortfall and not video_count)}
+    store.crawl_sources.replace_one({"_id": source.url}, health, upsert=True)
+
+
+def unread_sources(settings: Settings) -> list[str]:
+    """A line for each watched page that gave no video when it was last tried."""
+    urls = [source.url for source in watched_sources(settings)]
+    with LandingZone(settings) as zone:
+        pages = zone.database.crawl_sources.find({"_id": {"$in": urls}, "is_unread": True})
+        return [f"{page['_id']} was not read. {page['summary']}" for page in pages]
 
 
 def last_crawl_of(store: Store, source: Source) -> str | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pymongo.errors import PyMongoError
 
+from crawlers.source_health import unread_sources
 from portal.addresses import site_url
 from reelpulse.runs.follow import failure_of
 from reelpulse.runs.history import latest_run
@@ -26,7 +27,7 @@ class Finding(NamedTuple):
 
 def findings(settings: Settings) -> Iterator[Finding]:
     yield (warehouse := _postgres(settings))
-    yield _mongodb(settings)
+    yield (landing_zone := _mongodb(settings))
     yield _airflow(settings)
     yield _superset(settings)
     yield _site(settings)
@@ -34,6 +35,8 @@ def findings(settings: Settings) -> Iterator[Finding]:
         yield _last_run(settings)
         yield _held_batches(settings)
         yield _coverage(settings)
+        if landing_zone.state == "up":
+            yield from (Finding("source", "unread", line) for line in unread_sources(settings))
         yield _mail(settings)
     free_bytes = shutil.disk_usage(settings.folder()).free
     state = "low" if free_bytes < _LOW_DISK_BYTES else "ok"
@@ -125,6 +128,6 @@ def _coverage(settings: Settings) -> Finding:
     )
     if not outcomes:
         return Finding("coverage", "none", "Follow something with `reelpulse watch add`.")
-    is_whole = all(row.outcome == "complete" for row in outcomes)
+    is_whole = all(row.outcome in {"complete", "closed", "gone"} for row in outcomes)
     detail = ", ".join(f"{row.video_count} {row.outcome}" for row in outcomes)
     return Finding("coverage", "complete" if is_whole else "partial", detail)

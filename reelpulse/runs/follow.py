@@ -4,6 +4,7 @@ import time
 import uuid
 from typing import Any
 
+from crawlers.source_health import unread_sources
 from reelpulse.output import stderr
 from reelpulse.runs.history import latest_run
 from reelpulse.runs.launch import Launcher
@@ -38,7 +39,7 @@ def run_night(settings: Settings, launcher: Launcher, **conf: Any) -> None:
                 if not stderr.is_terminal:
                     stderr.print(f"  {activity}")
             time.sleep(_POLL_SECONDS)
-    for warning in gate_warnings(settings, run.run_id):
+    for warning in (*unread_sources(settings), *gate_warnings(settings, run.run_id)):
         stderr.print(f"Warning: {warning}")
     if run.state != "success":
         raise ReelpulseError(failure_of(settings, run.run_id))

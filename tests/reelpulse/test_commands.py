@@ -3,13 +3,20 @@ import io
 import socket
 import subprocess
 import sys
+from datetime import date
 
 import pytest
 
+from crawlers.coverage import CutShortError
+from crawlers.source_health import note_source_health
 from reelpulse.services import airflow
 from reelpulse.services.daemon import Daemon
+from reelpulse.services.stores import start_stores
 from storage.errors import ReelpulseError
+from storage.landing import LandingZone
+from storage.records import Outcome
 from storage.settings import Settings
+from storage.watchlist import Source, watch
 from tests.cli import reelpulse, rows
 
 
@@ -83,3 +90,16 @@ def test_airflow_is_kept_from_a_proxy_and_from_other_projects_variables(postgres
 
     assert variables["no_proxy"] == variables["NO_PROXY"] == "studio.example,127.0.0.1,master"
     assert "another" not in variables.values()
+
+
+def test_status_names_a_watched_page_that_could_not_be_read(stores):
+    page = Source(url="http://127.0.0.1/space/1", site="s", platform="s", kind="creator")
+    watch(stores, page)
+    with LandingZone(stores) as zone:
+        refusal = CutShortError(Outcome.BLOCKED, "HTTP 412")
+        note_source_health(zone.database, page, date(2025, 3, 1), 0, refusal)
+    start_stores(stores)
+
+    (line,) = (row["detail"] for row in rows("status") if row["part"] == "source")
+
+    assert line == f"{page.url} was not read. 2025-03-01: 0 videos, then blocked (HTTP 412)"
