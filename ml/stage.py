@@ -67,5 +67,7 @@ def score_staged_texts(settings: Settings) -> int:
             scored_count += len(step)
     with transaction(settings) as work:
         remember(work, Fact.MODEL_VERSION, model.version)
+        if recall(work, Fact.WHOLLY_SCORED_BY) != model.version:  # It may have changed mid-run.
+            remember(work, Fact.WHOLLY_SCORED_BY, None)
         refresh_statistics(work, "raw.scores", scored_count)
     return scored_count
