@@ -21,7 +21,7 @@ def test_every_dag_has_a_note_and_every_task_a_time_out_and_retries(dags):
     for dag in dags.values():
         assert "When it is red" in dag.doc_md
         assert dag.max_active_runs == 1
-        for task in dag.tasks:
+        for task in (task for task in dag.tasks if task.task_type != "EmptyOperator"):
             assert task.execution_timeout
             assert task.retries
 

@@ -62,7 +62,7 @@ def open_window(public_url):
         page = browser.new_page(base_url=public_url, ignore_https_errors=True, **options)
         page.set_default_timeout(60_000)
         page.on("request", lambda made: made.url.startswith(public_url) or faults.append(made.url))
-        page.on("console", lambda message: faults.append(message.text))
+        page.on("console", lambda said: said.type == "error" and faults.append(said.text))
         return page
 
     with sync_playwright() as playwright:

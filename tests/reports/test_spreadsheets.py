@@ -28,8 +28,11 @@ def written(write, *rows):
 
 
 def sheets_of(file):
-    workbook = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
-    return [workbook.get_sheet_by_name(name).to_python() for name in workbook.sheet_names]
+    workbook = CalamineWorkbook.from_filelike(file)
+    sheets = (
+        workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names
+    )
+    return [sheet.to_python() for sheet in sheets]
 
 
 def test_a_workbook_keeps_types_digits_and_text():
