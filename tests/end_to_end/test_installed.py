@@ -1,5 +1,6 @@
 """An installed copy carries everything, and runs the demo from any folder."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -21,10 +22,14 @@ def built_wheel(folder):
     return next(folder.glob("*.whl"))
 
 
-def git_url(_folder):
-    if not (PROJECT / ".git").exists():
-        pytest.skip("this copy is not a git checkout")
-    return f"reelpulse @ git+{PROJECT.as_uri()}"
+def git_url(folder):
+    """A repository of its own, since nothing can be fetched from a shallow checkout."""
+    repository = folder / "repository"
+    shutil.copytree(PROJECT, repository, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+    git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for command in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message=test"]):
+        subprocess.run([*git, *command], check=True, capture_output=True)
+    return f"reelpulse @ git+{repository.as_uri()}"
 
 
 @pytest.mark.parametrize("package_from", [built_wheel, git_url])
