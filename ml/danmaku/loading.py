@@ -1,8 +1,6 @@
 """Finds, versions, reads and writes noise models."""
 
-import hashlib
 import zlib
-from importlib.metadata import version
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -10,7 +8,7 @@ import numpy as np
 
 from ml.danmaku.arrays import load_arrays, save_arrays
 from ml.danmaku.denoiser import Denoiser
-from ml.text import DATA
+from ml.text.versioning import model_digest
 from storage.errors import ReelpulseError
 
 HERE = Path(__file__).parent
@@ -40,11 +38,9 @@ def find_model(name: str | None = None, models_dir: Path | None = None) -> Path:
 
 def version_of(path: Path) -> str:
     """Covers all that a verdict or a highlight depends on, and loads none of it."""
-    digest = hashlib.sha256(f"{version('rjieba')} {version('opencc')}".encode())
     sources = [*HERE.glob("*.py"), *HERE.glob("*.toml"), *HERE.glob("gcced/*.py")]
-    for each in (path, *sorted([*sources, *DATA.parent.glob("*.py"), *DATA.glob("*.txt")])):
-        digest.update(each.read_bytes())
-    return f"{path.stem if path in SHIPPED.values() else 'own'}-{digest.hexdigest()[:10]}"
+    digest = model_digest([path, *sorted(sources)])
+    return f"{path.stem if path in SHIPPED.values() else 'own'}-{digest}"
 
 
 def load_denoiser(path: Path = SHIPPED["linear"]) -> Denoiser:

@@ -1,9 +1,7 @@
 """Finds a model by its name or folder, and gives it a version."""
 
-import hashlib
 import zlib
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -13,7 +11,7 @@ from ml.sentiment.linear import AmendedModel, LinearModel
 from ml.sentiment.model import SHIPPED, Model
 from ml.sentiment.registry import SHIPPED_NAME, Registry, State
 from ml.sentiment.scorer import Scorer
-from ml.text import DATA
+from ml.text.versioning import model_digest
 from storage.errors import ReelpulseError
 
 DEFAULT_NAME = "deep"
@@ -80,9 +78,5 @@ def _english() -> Model:
 
 def _fingerprint(model_files: list[Path]) -> str:
     """Covers all that a score depends on: weights, word lists, code and the two dictionaries."""
-    digest = hashlib.sha256(f"{version('rjieba')} {version('opencc')}".encode())
     code = [Path(__file__).with_name(f"{module}.py") for module in _SCORING_MODULES]
-    text_handling = sorted([*DATA.glob("*.txt"), *DATA.parent.glob("*.py")])
-    for path in (*model_files, SHIPPED / ENGLISH_FILE, *code, *text_handling):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:10]
+    return model_digest([*model_files, SHIPPED / ENGLISH_FILE, *code])

@@ -1,0 +1,16 @@
+"""Versions for models that read text."""
+
+import hashlib
+from collections.abc import Iterable
+from importlib.metadata import version
+from pathlib import Path
+
+from ml.text import DATA
+
+
+def model_digest(own_files: Iterable[Path]) -> str:
+    """Covers a model's own files, and the code, word lists and dictionaries that cut its texts."""
+    digest = hashlib.sha256(f"{version('rjieba')} {version('opencc')}".encode())
+    for path in (*own_files, *sorted([*DATA.glob("*.txt"), *DATA.parent.glob("*.py")])):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:10]
