@@ -13,7 +13,7 @@ from storage import ledger
 from storage.bulk import array_literal, copy_rows, refresh_statistics
 from storage.connections import transaction
 from storage.landing import LandingZone, Page
-from storage.records import Comment, Counters, Coverage, Danmaku, Record, Refusal, Video
+from storage.records import Comment, Counters, Coverage, Danmaku, Media, Record, Refusal, Video
 from storage.settings import Settings
 from storage.validation import validators
 
@@ -26,6 +26,7 @@ TABLES: dict[type[Row], str] = {
     Comment: "comments",
     Danmaku: "danmaku",
     Coverage: "coverage",
+    Media: "media",
     Refusal: "quarantine",
 }
 _ROWS_A_COPY = 20_000
@@ -106,7 +107,7 @@ def _load_batch(work: cursor, batch_id: int, rows: Iterable[Row]) -> None:
 
 def _observe_mentioned_videos(work: cursor, batch_id: int) -> None:
     """Add an empty observation of each video, so that every fact has its row in `dim_videos`."""
-    for kind in (Counters, Comment, Danmaku, Coverage):
+    for kind in (Counters, Comment, Danmaku, Coverage, Media):
         work.execute(
             f"""
             insert into raw.videos (batch_id, position, platform, video_id, observed_at)

@@ -5,11 +5,15 @@ Keys are (platform, id), as text. Times carry a zone. What a source does not giv
 
 from datetime import date, datetime
 from enum import StrEnum
+from typing import Literal
 
 from msgspec import Struct
 
 # From this mode up a danmaku is a program or an animation, and its text is code.
 FIRST_SCRIPT_MODE = 7
+LARGEST_CLIP_BYTES = 4 << 30
+
+MediaKind = Literal["clip", "poster"]
 
 
 class Outcome(StrEnum):
@@ -23,6 +27,19 @@ class Outcome(StrEnum):
     CLOSED = "closed"
     GONE = "gone"
     UNPARSEABLE = "unparseable"
+
+
+class MediaProblem(StrEnum):
+    """Why a clip or a poster could not be had, or could not be read to its end."""
+
+    MISSING = "missing"
+    NOT_FETCHED = "not_fetched"
+    EMPTY = "empty"
+    UNREADABLE = "unreadable"
+    AUDIO_ONLY = "audio_only"
+    TRUNCATED = "truncated"
+    TOO_LARGE = "too_large"
+    TOO_SLOW = "too_slow"
 
 
 class Observation(Struct, kw_only=True, gc=False):
@@ -100,6 +117,16 @@ class Coverage(Observation, kw_only=True):
     detail: str | None = None
 
 
+class Media(Observation, kw_only=True):
+    """A video's file in the media store, or else the problem that kept it out."""
+
+    kind: MediaKind
+    digest: str | None = None
+    byte_count: int | None = None
+    problem: MediaProblem | None = None
+    detail: str | None = None
+
+
 class Refusal(Struct, kw_only=True):
     """A row that could not become a record. It goes to quarantine, so `content` is masked."""
 
@@ -107,4 +134,4 @@ class Refusal(Struct, kw_only=True):
     content: str | None = None
 
 
-Record = Video | Counters | Comment | Danmaku | Coverage
+Record = Video | Counters | Comment | Danmaku | Coverage | Media

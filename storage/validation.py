@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from storage.masking import storable
-from storage.records import Comment, Counters, Coverage, Danmaku, Record, Video
+from storage.records import Comment, Counters, Coverage, Danmaku, Media, Record, Video
 
 MAX_ID_LENGTH = 500
 MAX_TEXT_LENGTH = 1_000_000
@@ -58,5 +58,5 @@ def _is_readable(text: str) -> bool:
 
 
 def validators(landed_at: datetime) -> dict[type[Record], Validator]:
-    record_types = (Video, Counters, Comment, Danmaku, Coverage)
+    record_types = (Video, Counters, Comment, Danmaku, Coverage, Media)
     return {kind: Validator(kind, landed_at) for kind in record_types}

@@ -1,0 +1,1 @@
+"""Decodes clips and pictures that nobody has vouched for, within limits."""

@@ -1,0 +1,46 @@
+"""Reads a poster or another still picture."""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from ml.video.bars import without_bars
+from ml.video.decoding import Pixels
+from ml.video.limits import (
+    LIMITS,
+    Limits,
+    UnreadableMediaError,
+    require_sane_picture,
+    require_sane_size,
+)
+from storage.records import MediaProblem
+
+# Pillow knows many more, and runs another program for some.
+FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "TIFF")
+
+
+def read_picture(path: Path, *, side: int, limits: Limits = LIMITS) -> Pixels:
+    """RGB, upright, on white, without black bars, and at most `side` pixels a side."""
+    require_sane_size(path, limits)
+    try:
+        with Image.open(path, formats=FORMATS) as stored:
+            require_sane_picture(path, stored.width, stored.height, limits)
+            stored.draft("RGB", (side, side))
+            picture = ImageOps.exif_transpose(stored)
+    except Image.DecompressionBombError:
+        reason = f"has over {limits.pixel_count:,} pixels: scale it down."
+        raise UnreadableMediaError(path, MediaProblem.TOO_LARGE, reason) from None
+    except UnidentifiedImageError:
+        reason = "is not a known kind of picture: use JPEG or PNG."
+        raise UnreadableMediaError(path, MediaProblem.UNREADABLE, reason) from None
+    except (OSError, SyntaxError, ValueError):
+        reason = "is cut short or damaged: copy it again."
+        raise UnreadableMediaError(path, MediaProblem.TRUNCATED, reason) from None
+    if picture.mode.startswith("I;16"):  # Converting would clip it to white.
+        picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    picture = picture.convert("RGBA")
+    picture.thumbnail((side, side))
+    flat = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
+    pixels: Pixels = without_bars(np.asarray(flat.convert("RGB"))[None])[0]
+    return pixels
