@@ -30,6 +30,7 @@ class Vault(msgspec.Struct):
     portal_signing_key: str = msgspec.field(default_factory=_new_secret)
     superset_password: str = msgspec.field(default_factory=_new_secret)
     superset_signing_key: str = msgspec.field(default_factory=_new_secret)
+    exchange_key: str = msgspec.field(default_factory=_new_secret)
     ports: dict[str, int] = {}
 
 
