@@ -1,5 +1,6 @@
 """Opens a clip with PyAV, and yields its frames upright and evenly spaced in time."""
 
+import os
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 from ml.video.limits import (
     LIMITS,
     Limits,
+    Source,
     UnreadableMediaError,
     require_sane_picture,
     require_sane_size,
@@ -43,13 +45,13 @@ _SLACK_SECONDS = 1.0
 class Clip:
     """Use as a context manager. Opening it reads the header alone, and refuses what is no video."""
 
-    def __init__(self, path: Path, limits: Limits = LIMITS) -> None:
-        self._path, self._limits = path, limits
+    def __init__(self, source: Source, limits: Limits = LIMITS) -> None:
+        self._source, self._limits = source, limits
         self._deadline = time.monotonic() + limits.decoding_seconds
         # Set by `frames`: how far it came, and why that was not the end.
         self.decoded_seconds = 0.0
         self.problem: MediaProblem | None = None
-        require_sane_size(path, limits)
+        require_sane_size(source, limits)
         with ExitStack() as stack:
             self._container = self._open(stack)
             self._stream = self._video_stream()
@@ -80,7 +82,9 @@ class Clip:
             while tick == 0 or tick / per_second < shown_until - 1e-3:
                 if pixels is None:
                     width, height, turns = shape = shape or self._shape(frame, side)
-                    scaled = scaler.reformat(frame, width, height, "rgb24", interpolation="AREA")
+                    scaled = scaler.reformat(
+                        frame, width, height, "rgb24", interpolation="AREA", threads=1
+                    )
                     pixels = np.rot90(np.asarray(scaled.to_ndarray(), np.uint8), turns)
                 yield pixels
                 tick += 1
@@ -137,15 +141,18 @@ class Clip:
         options = {
             "format_whitelist": ",".join([*MEDIA_TYPES, *_SOUND_FORMATS]),
             "protocol_whitelist": "none",
-            "max_pixels": str(self._limits.pixel_count),
         }
         try:
-            file = stack.enter_context(self._path.open("rb"))
+            file = self._source
+            if isinstance(file, Path):
+                # By its number, or FFmpeg would guess the format from its name.
+                file = stack.enter_context(os.fdopen(os.open(file, os.O_RDONLY), "rb"))
+            file.seek(0)
         except OSError as error:
             reason = f"cannot be opened ({error.strerror}): check its permissions."
             raise self._refusal(MediaProblem.MISSING, reason) from None
         try:
-            container = av.open(file, "r", options=options)
+            container = av.open(file, "r", container_options=options)
         except (av.FFmpegError, OSError):
             file.seek(0)
             start = file.read(8)
@@ -166,7 +173,7 @@ class Clip:
         if not moving or moving[0].codec_context is None:
             raise self._not_a_video()
         decoder = moving[0].codec_context
-        require_sane_picture(self._path, decoder.width, decoder.height, self._limits)
+        require_sane_picture(self._source, decoder.width, decoder.height, self._limits)
         return moving[0]
 
     def _stated_seconds(self) -> float | None:
@@ -188,4 +195,4 @@ class Clip:
         return self._refusal(MediaProblem.UNREADABLE, "is not a known kind of video: use MP4.")
 
     def _refusal(self, problem: MediaProblem, reason: str) -> UnreadableMediaError:
-        return UnreadableMediaError(self._path, problem, reason)
+        return UnreadableMediaError(self._source, problem, reason)

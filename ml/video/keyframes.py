@@ -1,14 +1,15 @@
 """A clip's keyframes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ml.video.bars import without_bars
 from ml.video.decoding import Clip, Pixels
-from ml.video.limits import LIMITS, Limits
+from ml.video.limits import LIMITS, Limits, Source
 from storage.records import MediaProblem
 
 
@@ -27,21 +28,26 @@ class Keyframes:
 
 
 def read_keyframes(
-    path: Path,
+    source: Source,
     *,
     per_second: float,
     side: int,
     most: int,
+    blend: int = 1,
     is_rough: bool = False,
     limits: Limits = LIMITS,
 ) -> Keyframes:
-    """Frames at even steps of time. In a clip too long for `most` of them, the steps are longer."""
-    with Clip(path, limits) as clip:
+    """Frames at even steps of time. In a clip too long for `most` of them, the steps are longer.
+
+    With `blend`, each is the mean of that many frames across its step, like a long exposure.
+    """
+    with Clip(source, limits) as clip:
         if clip.stated_seconds:
             per_second = min(per_second, most / clip.stated_seconds)
+        frames = clip.frames(per_second * blend, side, is_rough=is_rough)
         kept: list[Pixels] = []
         stride = 1
-        for tick, pixels in enumerate(clip.frames(per_second, side, is_rough=is_rough)):
+        for tick, pixels in enumerate(_blended(frames, blend)):
             if tick % stride == 0:
                 kept.append(pixels)
             # The header gave no length, or a wrong one.
@@ -49,3 +55,8 @@ def read_keyframes(
                 kept, stride = kept[::2], stride * 2
     pixels = without_bars(np.stack(kept[:most]))
     return Keyframes(pixels, per_second / stride, clip.decoded_seconds, clip.problem)
+
+
+def _blended(frames: Iterator[Pixels], count: int) -> Iterator[Pixels]:
+    while group := list(islice(frames, count)):
+        yield (np.sum(group, axis=0, dtype=np.uint16) // len(group)).astype(np.uint8)

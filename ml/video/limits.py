@@ -1,10 +1,15 @@
 """How much of a file is read, and the error for one that cannot be."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from storage.errors import ReelpulseError
 from storage.records import LARGEST_CLIP_BYTES, MediaProblem
+
+# An open file must be seekable, and stays open.
+Source = Path | BinaryIO
 
 
 @dataclass(frozen=True)
@@ -22,25 +27,25 @@ LIMITS = Limits()
 class UnreadableMediaError(ReelpulseError):
     """`reason` says the cause and the cure without naming the file."""
 
-    def __init__(self, path: Path, problem: MediaProblem, reason: str) -> None:
-        super().__init__(f"{path} {reason}")
+    def __init__(self, source: Source, problem: MediaProblem, reason: str) -> None:
+        super().__init__(f"{source if isinstance(source, Path) else 'The file'} {reason}")
         self.problem = problem
         self.reason = reason
 
 
-def require_sane_size(path: Path, limits: Limits) -> None:
+def require_sane_size(source: Source, limits: Limits) -> None:
     # A pipe or a device could block for ever.
-    if not path.is_file():
-        raise UnreadableMediaError(path, MediaProblem.MISSING, "is not a file: check its name.")
-    size = path.stat().st_size
+    if isinstance(source, Path) and not source.is_file():
+        raise UnreadableMediaError(source, MediaProblem.MISSING, "is not a file: check its name.")
+    size = source.stat().st_size if isinstance(source, Path) else source.seek(0, os.SEEK_END)
     if not size:
-        raise UnreadableMediaError(path, MediaProblem.EMPTY, "is empty: copy it again.")
+        raise UnreadableMediaError(source, MediaProblem.EMPTY, "is empty: copy it again.")
     if size > limits.byte_count:
         reason = f"is larger than {limits.byte_count >> 20:,} MB: compress it or cut it."
-        raise UnreadableMediaError(path, MediaProblem.TOO_LARGE, reason)
+        raise UnreadableMediaError(source, MediaProblem.TOO_LARGE, reason)
 
 
-def require_sane_picture(path: Path, width: int, height: int, limits: Limits) -> None:
+def require_sane_picture(source: Source, width: int, height: int, limits: Limits) -> None:
     if width * height > limits.pixel_count:
         reason = f"is {width} x {height}, over {limits.pixel_count:,} pixels: scale it down."
-        raise UnreadableMediaError(path, MediaProblem.TOO_LARGE, reason)
+        raise UnreadableMediaError(source, MediaProblem.TOO_LARGE, reason)
