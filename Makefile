@@ -22,8 +22,8 @@ lint: .venv/.dev
 
 # Pins every dependency by name and version, keeping the pins that still fit.
 constraints: $(BIN)/uv
-	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
-		--no-header --no-annotate --output-file constraints.txt
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --extra vision --universal \
+		--python-version 3.11 --no-header --no-annotate --output-file constraints.txt
 
 browser: .venv/.product
 	@scripts/install_browser.sh $(BIN)/python
@@ -37,5 +37,5 @@ $(BIN)/uv:
 	touch $@
 
 .venv/.dev: .venv/.product
-	$(PIP_INSTALL) --editable '.[dev]'
+	$(PIP_INSTALL) --editable '.[dev,vision]'
 	touch $@

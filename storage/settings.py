@@ -21,6 +21,7 @@ from storage.errors import ReelpulseError
 from storage.portal_settings import PortalSettings
 
 SETTINGS_FILE = "settings.toml"
+_CENTURY_DAYS = 36_500
 
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
 
@@ -55,6 +56,12 @@ class Settings(BaseSettings, CrawlSettings, PortalSettings):
     postgres_url: SecretStr | None = None
     mongo_url: SecretStr | None = None
     rescore_limit: int = Field(default=500_000, ge=1)
+    # Retention. Without a limit, pages and texts are kept for good.
+    keep_page_days: int | None = Field(default=None, ge=1, le=_CENTURY_DAYS)
+    keep_text_days: int | None = Field(default=None, ge=1, le=_CENTURY_DAYS)
+    keep_log_days: int = Field(default=90, ge=1, le=_CENTURY_DAYS)
+    # A folder with SigLIP's model.safetensors, for a machine that cannot reach the model hub.
+    vision_model_dir: Folder | None = None
     # A fixed port for a server, by the name of its log. The others take any free port.
     ports: dict[str, int] = {}
     # Where the web servers listen. Change it only inside a container or a private network.
@@ -98,6 +105,7 @@ class Settings(BaseSettings, CrawlSettings, PortalSettings):
     def folder(self, *parts: str) -> Path:
         """A folder in the home, made on first use. Only its owner can enter the home."""
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path = self.home.joinpath(*parts)
-        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path = self.home
+        for part in parts:
+            (path := path / part).mkdir(mode=0o700, exist_ok=True)
         return path
