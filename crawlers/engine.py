@@ -20,6 +20,7 @@ from crawlers.turn import Turn, TurnOverError
 from crawlers.visit import Visit
 from crawlers.web.hosts import Hosts, SharedStorage
 from crawlers.web.tab import BrowserCrashError
+from storage.erased import NOBODY, Erased
 from storage.errors import ReelpulseError
 from storage.landing import LandingZone
 from storage.records import Outcome
@@ -34,10 +35,12 @@ SMALLEST_TURN = 10
 _BEHIND = "the rest are hidden, or are under older threads, which the next sweep reads"
 
 
-def crawl_shard(settings: Settings, night: Night, shard: int) -> dict[str, int]:
+def crawl_shard(
+    settings: Settings, night: Night, shard: int, erased: Erased = NOBODY
+) -> dict[str, int]:
     """Crawl, and count the videos by outcome. Run again after a failure, it resumes."""
     with LandingZone(settings) as landing:
-        recorder = Recorder(landing, night, shard)
+        recorder = Recorder(landing, night, shard, erased)
         try:
             return asyncio.run(_crawl(settings, night, shard, landing.database, recorder))
         finally:

@@ -8,15 +8,18 @@ from pymongo.errors import DocumentTooLarge
 
 from crawlers.coverage import COVERAGE, CutShortError
 from crawlers.night import Night
+from crawlers.parsing import parse_page
+from storage.erased import Erased
 from storage.landing import Batch, LandingZone, Page
 from storage.records import Outcome
 
 
 class Recorder:
-    def __init__(self, landing: LandingZone, night: Night, shard: int) -> None:
+    def __init__(self, landing: LandingZone, night: Night, shard: int, erased: Erased) -> None:
         self._landing = landing
         self._night = night
         self._shard = shard
+        self._erased = erased
         self._reported_at = night.now()
 
     @cached_property
@@ -27,7 +30,7 @@ class Recorder:
 
     def land(self, page: Page) -> None:
         try:
-            self._landing.land(self.batch, page)
+            self._landing.land(self.batch, self._erased.sieve(page, parse_page))
         except DocumentTooLarge:
             raise CutShortError(Outcome.CAPPED, "a page is too large to store") from None
 

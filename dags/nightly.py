@@ -29,6 +29,7 @@ settings = Settings()
     doc_md=__doc__,
     params={
         "replay": Param(False, description="Skip the crawl, and rebuild from the landing zone."),
+        "crawl": Param(True, description="Without it, the run publishes only what has landed."),
         "as_of": Param(None, type=["null", "string"], description="The demo's simulated time."),
     },
 )
@@ -52,8 +53,9 @@ def nightly() -> None:
         step(steps.marts_gate)(),
         published,
     )
-    # A run takes its colour from its last task, so every failure has to reach this one.
-    [crawls, published] >> step(steps.verdict, trigger_rule=TriggerRule.NONE_FAILED)()
+    # A run takes its colour from its last task, so every failure has to reach these two.
+    tidied = step(steps.tidy, trigger_rule=TriggerRule.NONE_FAILED)()
+    [crawls, published] >> tidied >> step(steps.verdict)()
 
 
 nightly()

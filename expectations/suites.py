@@ -49,7 +49,7 @@ SUITES: dict[Gate, list[Limit]] = {
             "shift_by_new_model",
             "the new sentiment model moves a class by over 35 points on the same comments",
             highest=0.35,
-            cure=_ROLL_BACK,
+            cure=f"{_ROLL_BACK}, or `reelpulse sentiment accept` if the new model is right",
         ),
         Limit(
             "shift_from_usual",

@@ -41,6 +41,16 @@ def mark_for_rescoring(settings: Settings) -> int:
     return marked_count
 
 
+def accept_champion(settings: Settings) -> str:
+    """Let the model in use past the score gate's limit on shifts, and return its version."""
+    version = load_model(models_dir=settings.models_dir).version
+    with transaction(settings) as work:
+        work.execute(
+            "insert into app.accepted_models values (%s) on conflict do nothing", [version]
+        )
+    return version
+
+
 def score_staged_texts(settings: Settings) -> int:
     """Score tonight's texts that the model has not met, and count them."""
     model = load_model(models_dir=settings.models_dir)

@@ -8,8 +8,10 @@ from expectations import gates
 from plugins.dbt_build import build_models
 from plugins.nights import current_night
 from plugins.operators import run_id
+from plugins.tidying import tidy_up, withdraw_posts
 from storage import ledger, loader, publisher
 from storage.connections import transaction
+from storage.erased import read_erased
 from storage.settings import Settings
 from storage.watchlist import watched_sources
 
@@ -17,7 +19,7 @@ from storage.watchlist import watched_sources
 def plan_crawl(params: dict[str, Any] | None = None) -> list[int]:
     from crawlers.planning import plan_shards
 
-    if params and params["replay"]:
+    if params and (params["replay"] or not params["crawl"]):
         return []
     settings = Settings()
     return plan_shards(settings, watched_sources(settings), current_night(settings))
@@ -27,7 +29,7 @@ def crawl(shard: int) -> dict[str, int]:
     from crawlers.engine import crawl_shard
 
     settings = Settings()
-    return crawl_shard(settings, current_night(settings), shard)
+    return crawl_shard(settings, current_night(settings), shard, read_erased(settings))
 
 
 def load(params: dict[str, Any] | None = None) -> int:
@@ -35,7 +37,9 @@ def load(params: dict[str, Any] | None = None) -> int:
 
     if params and params["replay"]:
         loader.forget_derived(Settings())
-    return loader.load(Settings(), parse_page)
+    loaded_count = loader.load(Settings(), parse_page)
+    withdraw_posts(Settings(), parse_page)
+    return loaded_count
 
 
 def load_gate() -> None:
@@ -80,6 +84,12 @@ def marts_gate() -> None:
 
 def publish() -> int:
     return publisher.publish(Settings(), run_id())
+
+
+def tidy() -> None:
+    from crawlers.parsing import parse_page
+
+    tidy_up(Settings(), parse_page)
 
 
 def verdict() -> None:

@@ -7,8 +7,10 @@ from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connections
+from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 
+from storage.formats import NewerFormatError
 from storage.schema import admit_portal
 
 
@@ -17,7 +19,15 @@ def start_django() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
     django.setup()
     with FileLock(settings.REELPULSE.folder("run") / "site.lock"):
+        _refuse_newer_tables()
         call_command("migrate", database="owner", verbosity=0, skip_checks=True)
         admit_portal(settings.REELPULSE, [model._meta.db_table for model in apps.get_models()])
     call_command("clearsessions")
     connections.close_all()
+
+
+def _refuse_newer_tables() -> None:
+    """Django itself passes over a migration that it does not know."""
+    known = MigrationLoader(connections["owner"])
+    if any(app == "portal" for app, _ in known.applied_migrations.keys() - known.disk_migrations):
+        raise NewerFormatError("the members' tables")

@@ -2,14 +2,17 @@
 
 import io
 import sys
+from contextlib import suppress
 
 import typer
 
 from reelpulse.commands import (
+    backups,
     batches,
     danmaku,
     dashboards,
     demo,
+    forgetting,
     importing,
     labelling,
     members,
@@ -44,6 +47,9 @@ app.command()(running.replay)
 app.command()(querying.sql)
 app.command()(querying.report)
 app.command()(dashboards.dashboards)
+app.command()(forgetting.forget)
+app.command()(backups.backup)
+app.command()(backups.restore)
 app.add_typer(batches.app, name="batches")
 app.add_typer(warehouse.app, name="warehouse")
 app.add_typer(sentiment.app, name="sentiment")
@@ -58,10 +64,19 @@ def main() -> None:
     try:
         app()
     except Exception as error:
-        if (message := _explain(error)) is None:
+        if not (causes := list(filter(None, (_full_disk(), _explain(error))))):
             raise
-        stderr.print(f"Error: {message}")
+        stderr.print("Error:", *causes)
         sys.exit(1)
+
+
+def _full_disk() -> str | None:
+    from reelpulse.disk import full_disk_notice
+    from storage.settings import Settings
+
+    with suppress(ReelpulseError, OSError):  # The settings or the home may be what is wrong.
+        return full_disk_notice(Settings())
+    return None
 
 
 def _explain(error: Exception) -> str | None:

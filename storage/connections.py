@@ -90,6 +90,10 @@ def select(settings: Settings, query: str, parameters: Any = None) -> list[Any]:
         return work.fetchall()
 
 
+def has_table(settings: Settings, name: str) -> bool:
+    return bool(select(settings, "select to_regclass(%s) as found", [name])[0].found)
+
+
 def create_database(login: Login, name: str) -> None:
     """Create a database that only its owner may connect to, unless it exists."""
     with closing(connect(login)) as session:

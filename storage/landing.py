@@ -1,19 +1,20 @@
 """The landing zone: MongoDB's record of what was collected, one document a page or file chunk."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime
 from typing import Any, Literal, Self
 
 import msgspec
-from pymongo import ReturnDocument
+from pymongo import ReturnDocument, WriteConcern
 
 from storage.connections import OWNER, mongo_client
-from storage.errors import ReelpulseError
+from storage.formats import refuse_newer
 from storage.settings import Settings
 
 FORMAT_VERSION = 1
 
 BatchKind = Literal["crawl", "import"]
+Flag = Literal["is_sealed", "is_undone", "is_compacted", "is_wordless"]
 
 
 class Page(msgspec.Struct, kw_only=True):
@@ -40,6 +41,9 @@ class Batch(msgspec.Struct, kw_only=True):
     night: date | None = None
     is_sealed: bool = False
     is_undone: bool = False
+    # Retention has replaced its pages with their records, or taken viewers' words out of them.
+    is_compacted: bool = False
+    is_wordless: bool = False
     format_version: int = FORMAT_VERSION
 
 
@@ -49,6 +53,8 @@ class LandingZone:
     def __init__(self, settings: Settings) -> None:
         self._client = mongo_client(settings)
         self.database = self._client.get_default_database(OWNER)
+        # A write here returns once it and all before it would survive a crash.
+        self._batches = self.database.get_collection("batches", write_concern=WriteConcern(j=True))
 
     def __enter__(self) -> Self:
         return self
@@ -63,8 +69,11 @@ class LandingZone:
         )
         return first is None or first["digest"] == key_digest
 
-    def open_batch(self, kind: BatchKind, source: str, night: date | None = None) -> Batch:
+    def index_pages(self) -> None:
         self.database.pages.create_index([("batch_id", 1), ("_id", 1)])
+
+    def open_batch(self, kind: BatchKind, source: str, night: date | None = None) -> Batch:
+        self.index_pages()
         counter = self.database.sequences.find_one_and_update(
             {"_id": "batches"},
             {"$inc": {"last": 1}},
@@ -87,26 +96,38 @@ class LandingZone:
 
     def seal(self, batch: Batch) -> None:
         """Say that the batch is whole. Until then no run loads it."""
-        self.database.batches.update_one({"_id": batch.batch_id}, {"$set": {"is_sealed": True}})
+        self.mark(batch.batch_id, "is_sealed")
+
+    def mark(self, batch_id: int, flag: Flag) -> None:
+        self._batches.update_one({"_id": batch_id}, {"$set": {flag: True}})
 
     def seal_interrupted_crawls(self) -> None:
         """Keep what killed crawl tasks had fetched. Call it only while no crawl is running."""
-        self.database.batches.update_many(
+        self._batches.update_many(
             {"kind": "crawl", "is_sealed": False}, {"$set": {"is_sealed": True}}
         )
 
     def undo(self, batch_id: int) -> None:
         """Delete a batch's pages for good. The next run takes its rows out of the warehouse."""
-        self.database.batches.update_one({"_id": batch_id}, {"$set": {"is_undone": True}})
+        self.mark(batch_id, "is_undone")
         self.database.pages.delete_many({"batch_id": batch_id})
 
     def batches(self) -> list[Batch]:
         documents = list(self.database.batches.find().sort("_id"))
-        if any(document["format_version"] > FORMAT_VERSION for document in documents):
-            raise ReelpulseError("A newer Reelpulse wrote this landing zone: upgrade this one.")
+        for document in documents:
+            refuse_newer("this landing zone", document["format_version"], FORMAT_VERSION)
         return msgspec.convert(documents, list[Batch])
 
-    def pages(self, batch_id: int) -> Iterator[Page]:
-        """A batch's pages, in the order that they landed."""
+    def pages(self, batch_id: int, amend: Callable[[Page], Page] | None = None) -> Iterator[Page]:
+        """A batch's pages, in the order that they landed. An amended one is stored as such."""
         for document in self.database.pages.find({"batch_id": batch_id}).sort("_id"):
-            yield msgspec.convert(document, Page)
+            page = msgspec.convert(document, Page)
+            if amend and (amended := amend(page)) is not page:
+                page, own = amended, {"_id": document["_id"]}
+                self.database.pages.update_one(own, {"$set": msgspec.structs.asdict(page)})
+            yield page
+
+    def rewrite(self, batch_id: int, amend: Callable[[Page], Page]) -> None:
+        for _ in self.pages(batch_id, amend):
+            pass
+        self._batches.update_one({"_id": batch_id}, {"$currentDate": {"rewritten_at": True}})

@@ -1,8 +1,9 @@
 """Parses landed pages into the append-only observations of schema `raw`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -11,14 +12,13 @@ from psycopg2.extensions import cursor
 
 from storage import ledger
 from storage.bulk import array_literal, copy_rows, refresh_statistics
+from storage.compaction import QUARANTINED_CHARACTERS, Parser, Row, rows_of
 from storage.connections import transaction
+from storage.erased import read_erased
 from storage.landing import LandingZone, Page
-from storage.records import Comment, Counters, Coverage, Danmaku, Media, Record, Refusal, Video
+from storage.records import Comment, Counters, Coverage, Danmaku, Media, Refusal, Video
 from storage.settings import Settings
 from storage.validation import validators
-
-Parser = Callable[[Page], Iterable[Record | Refusal]]
-Row = Record | Refusal
 
 TABLES: dict[type[Row], str] = {
     Video: "videos",
@@ -30,7 +30,6 @@ TABLES: dict[type[Row], str] = {
     Refusal: "quarantine",
 }
 _ROWS_A_COPY = 20_000
-_QUARANTINED_CHARACTERS = 2_000
 
 
 def load(settings: Settings, parse: Parser) -> int:
@@ -44,10 +43,13 @@ def load(settings: Settings, parse: Parser) -> int:
             for batch_id in ledger.enter(work, zone.batches()):
                 _unload(work, batch_id)
             unloaded = ledger.unloaded(work)
+        # A crawl or an import that began before an erasure knew nothing of it.
+        sieve = partial(read_erased(settings).sieve, parse=parse)
         for batch_id, opened_at in unloaded.items():
+            pages = zone.pages(batch_id, amend=sieve)
             try:
                 with transaction(settings) as work:
-                    _load_batch(work, batch_id, _rows(zone.pages(batch_id), parse, opened_at))
+                    _load_batch(work, batch_id, _rows(pages, parse, opened_at))
             except (psycopg2.DataError, psycopg2.IntegrityError) as error:
                 # One batch that Postgres cannot take must not stop the others, night after night.
                 refusal = Refusal(
@@ -68,16 +70,14 @@ def forget_derived(settings: Settings) -> None:
 def _rows(pages: Iterable[Page], parse: Parser, landed_at: datetime) -> Iterator[Row]:
     """Valid records, and a refusal in the place of anything else."""
     validator_of = validators(landed_at)
+
+    def checked(row: Row) -> Row:
+        if isinstance(row, Refusal) or not (fault := validator_of[type(row)].fault(row)):
+            return row
+        return Refusal(reason=fault, content=repr(row)[:QUARANTINED_CHARACTERS])
+
     for page in pages:
-        try:
-            for row in parse(page):
-                if isinstance(row, Refusal) or not (fault := validator_of[type(row)].fault(row)):
-                    yield row
-                else:
-                    yield Refusal(reason=fault, content=repr(row)[:_QUARANTINED_CHARACTERS])
-        except Exception as error:  # The page stays landed, so a parser fix and a replay read it.
-            reason = f"The parser of {page.kind} failed: {error!r}"
-            yield Refusal(reason=reason[:_QUARANTINED_CHARACTERS], content=page.source)
+        yield from rows_of(page, parse, checked)
 
 
 def _load_batch(work: cursor, batch_id: int, rows: Iterable[Row]) -> None:

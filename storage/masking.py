@@ -9,6 +9,7 @@ from storage.vault import read_vault
 
 MENTION_MASK = "@用户"
 PHONE_MASK = "***********"
+AUTHOR_KEY_PATTERN = "[0-9a-f]{24}"
 
 # Postgres takes no NUL, and no store takes half a surrogate pair (a cut emoji).
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")

@@ -11,6 +11,8 @@ from msgspec import Struct
 
 # From this mode up a danmaku is a program or an animation, and its text is code.
 FIRST_SCRIPT_MODE = 7
+# An id this short may be a row number, which another sheet uses for another comment.
+ROW_NUMBER_LENGTH = 7
 LARGEST_CLIP_BYTES = 4 << 30
 
 MediaKind = Literal["clip", "poster"]

@@ -6,8 +6,9 @@ from psycopg2.errors import LockNotAvailable
 from psycopg2.extensions import cursor, encrypt_password
 from psycopg2.sql import SQL, Identifier
 
-from storage.connections import Login, analyst_login, portal_login, transaction
+from storage.connections import Login, analyst_login, has_table, portal_login, transaction
 from storage.errors import ReelpulseError
+from storage.formats import NewerFormatError
 from storage.marts import shape_marts
 from storage.settings import Settings
 
@@ -53,6 +54,17 @@ def migrate(settings: Settings) -> None:
             work.execute(_ANALYST_GRANTS.format(role=analyst))
 
 
+def known_migrations() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(MIGRATIONS.glob("*.sql"))}
+
+
+def missing_migrations(settings: Settings) -> list[str]:
+    if not has_table(settings, "app.migrations"):
+        return list(known_migrations())
+    with transaction(settings) as work:
+        return list(_missing(work))
+
+
 def admit_portal(settings: Settings, own_tables: list[str]) -> None:
     """Give the members' site its role, once Django has made its tables in `app`."""
     tables = SQL(", ").join(Identifier("app", name) for name in own_tables)
@@ -66,17 +78,19 @@ def _apply_migrations(work: cursor) -> None:
         create schema if not exists app;
         create table if not exists app.migrations (
             name text primary key, applied_at timestamptz not null default now()
-        );
-        select name from app.migrations
+        )
     """)
-    applied = {name for (name,) in work}
-    known = {path.stem: path for path in sorted(MIGRATIONS.glob("*.sql"))}
+    for name, path in _missing(work).items():
+        work.execute(path.read_text(encoding="utf-8"))
+        work.execute("insert into app.migrations (name) values (%s)", [name])
+
+
+def _missing(work: cursor) -> dict[str, Path]:
+    work.execute("select name from app.migrations")
+    applied, known = {name for (name,) in work}, known_migrations()
     if applied - known.keys():
-        raise ReelpulseError("A newer Reelpulse wrote this warehouse: upgrade this one.")
-    for name, path in known.items():
-        if name not in applied:
-            work.execute(path.read_text(encoding="utf-8"))
-            work.execute("insert into app.migrations (name) values (%s)", [name])
+        raise NewerFormatError("this warehouse")
+    return {name: path for name, path in known.items() if name not in applied}
 
 
 def _admit_reader(work: cursor, settings: Settings, login: Login) -> Identifier:

@@ -107,5 +107,5 @@ class Settings(BaseSettings, CrawlSettings, PortalSettings):
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         path = self.home
         for part in parts:
-            (path := path / part).mkdir(mode=0o700, exist_ok=True)
+            (path := path / part).mkdir(mode=0o700, parents=True, exist_ok=True)
         return path

@@ -14,6 +14,8 @@ class Fact(StrEnum):
     MODEL_VERSION = "model_version"
     # The sentiment model that has scored every published text, if one has.
     WHOLLY_SCORED_BY = "wholly_scored_by"
+    # When the latest backup began.
+    BACKED_UP_AT = "backed_up_at"
 
 
 def recall(work: cursor, fact: Fact) -> str | None:

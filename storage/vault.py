@@ -1,25 +1,34 @@
 """What a home generates for itself: passwords, keys and ports, readable only by its owner."""
 
+import os
 import secrets
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 import msgspec
 from filelock import FileLock
 
 from storage.errors import ReelpulseError
+from storage.formats import refuse_newer
 from storage.settings import Settings
 
 VAULT_FILE = "secrets.json"
+# Of the home: this file, and the layout of every file that has no version of its own.
+HOME_VERSION = 2
 
 
 def _new_secret() -> str:
     return secrets.token_hex(32)
 
 
-class Vault(msgspec.Struct):
+class _Versioned(msgspec.Struct):
+    format_version: int = 1
+
+
+class Vault(_Versioned):
     hash_key: str = msgspec.field(default_factory=_new_secret)
     postgres_password: str = msgspec.field(default_factory=_new_secret)
     analyst_password: str = msgspec.field(default_factory=_new_secret)
@@ -47,11 +56,15 @@ def edit_vault(settings: Settings) -> Iterator[Vault]:
     with FileLock(settings.folder("run") / "vault.lock"):
         stored = path.read_bytes() if path.exists() else b"{}"
         try:
+            # Saving a newer vault would drop the keys that this version does not know.
+            found = msgspec.json.decode(stored, type=_Versioned).format_version
+            refuse_newer(f"the home {settings.home}", found, HOME_VERSION)
             vault = msgspec.json.decode(stored, type=Vault)
         except msgspec.DecodeError as error:
             raise ReelpulseError(
                 f"{path} is damaged ({error}): restore it from a backup."
             ) from None
+        vault.format_version = HOME_VERSION
         yield vault
         current = msgspec.json.format(msgspec.json.encode(vault))
         if current != stored:
@@ -59,7 +72,19 @@ def edit_vault(settings: Settings) -> Iterator[Vault]:
 
 
 def write_private(path: Path, content: bytes) -> None:
-    """Replace a file in one step, with a copy that was never readable by others."""
-    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+    with private_draft(path) as draft:
         draft.write(content)
-    Path(draft.name).replace(path)
+
+
+@contextmanager
+def private_draft(path: Path) -> Iterator[IO[bytes]]:
+    """Replace a file in one step, with a whole copy that was never readable by others."""
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
+    try:
+        with os.fdopen(descriptor, "wb") as draft:
+            yield draft
+            draft.flush()
+            os.fsync(descriptor)
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)

@@ -86,6 +86,7 @@ class Studio:
                 changed_count = night_steps.publish()
             except AirflowSkipException:
                 pass
+            night_steps.tidy()
             night_steps.verdict()
         return changed_count
 

@@ -16,12 +16,12 @@ from crawlers.importers.layout import Layout
 from crawlers.importers.options import ImportOptions
 from crawlers.importers.platforms import VideoKey, VideoKeys
 from crawlers.importers.times import TimeReader
-from storage.masking import mask_text
+from storage.masking import AUTHOR_KEY_PATTERN, mask_text
 
 # Twice the longest comment that any of the sites allows.
 MAX_TEXT_CHARACTERS = 20_000
 
-_AUTHOR_KEY = re.compile("[0-9a-f]{24}")
+_AUTHOR_KEY = re.compile(AUTHOR_KEY_PATTERN)
 # Reelpulse's own CSV adds these, so that a spreadsheet takes no text for a formula or a number.
 _GUARDS = re.compile(r"^'(?=[-=+@\t\r])|\t\Z")
 _PARSERS: dict[str, Callable[[str], Any]] = {

@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 from psycopg2.extensions import cursor
 
 from crawlers.importers.blocks import Chunk
+from storage.compaction import COMPACTED
 from storage.connections import select, transaction
 from storage.landing import LandingZone
+from storage.records import ROW_NUMBER_LENGTH
 from storage.settings import Settings
 
 # The field that, with the platform, is the key of each kind of record. Counters add their day.
@@ -19,8 +21,8 @@ ID_FIELDS = {
     "import.videos": "video_id",
     "import.counters": "video_id",
 }
-# An id this short may be a row number, which another sheet uses for another comment.
-ROW_NUMBER_LENGTH = 7
+# What a page still holds once an erased person's rows are out of it.
+_POST_KINDS = {"Comment": "import.comments", "Danmaku": "import.danmaku"}
 
 # A record, cut down to hashes and numbers so that millions fit in memory. NaN is no value.
 _MARK = np.dtype(
@@ -117,6 +119,9 @@ class History:
             for page in self._zone.pages(batch_id):
                 if page.kind in ID_FIELDS:
                     yield self._marks(Chunk(page.kind, page.body), batch_id)
+                elif page.kind == COMPACTED:
+                    for name in page.body.keys() & _POST_KINDS.keys():
+                        yield self._marks(Chunk(_POST_KINDS[name], page.body[name]), batch_id)
 
     def _marks(self, chunk: Chunk, batch_ids: int | list[int]) -> Marks:
         self.video_of_hash |= {hash(video): video for video in set(chunk.columns["video_id"])}

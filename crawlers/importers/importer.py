@@ -11,11 +11,13 @@ from typing import Any
 from crawlers.importers.fields import FileContext
 from crawlers.importers.history import ID_FIELDS, History
 from crawlers.importers.options import ImportOptions
+from crawlers.importers.parsing import parse_page
 from crawlers.importers.platforms import bare_name
 from crawlers.importers.reading import read_chunks
 from crawlers.importers.reconciling import Reconciled
 from crawlers.importers.spool import Spool
 from crawlers.importers.summary import Summary
+from storage.erased import read_erased
 from storage.errors import ReelpulseError
 from storage.landing import LandingZone, Page
 from storage.masking import Pseudonyms, storable
@@ -102,11 +104,11 @@ class Importer:
         if earlier_batch_id := history.batch_of_digest.get(records.spool.digest.hexdigest()):
             summary.notes.append(f"Batch {earlier_batch_id} has the same rows, so none landed.")
             return
-        source = storable(str(summary.path.absolute()))
+        source, erased = storable(str(summary.path.absolute())), read_erased(self._settings)
         batch = zone.open_batch("import", source, datetime.now(self._settings.timezone).date())
         try:
             for page in _pages(records, source):
-                zone.land(batch, page)
+                zone.land(batch, erased.sieve(page, parse_page))
             zone.seal(batch)
         except BaseException:
             zone.undo(batch.batch_id)

@@ -3,10 +3,9 @@
 A page's body has a list of values for each field, with times as Unix seconds.
 """
 
-from collections.abc import Iterable, Iterator
-from datetime import UTC, date, datetime
-from typing import Any
+from collections.abc import Iterator
 
+from storage.compaction import rows_in
 from storage.landing import Page
 from storage.records import Comment, Counters, Danmaku, Record, Refusal, Video
 
@@ -20,17 +19,4 @@ RECORD_TYPES: dict[str, type[Record | Refusal]] = {
 
 
 def parse_page(page: Page) -> Iterator[Record | Refusal]:
-    record_type = RECORD_TYPES[page.kind]
-    columns = {name: _values(name, stored) for name, stored in page.body.items()}
-    names = list(columns)
-    for row in zip(*columns.values(), strict=True):
-        yield record_type(**dict(zip(names, row, strict=True)))
-
-
-def _values(name: str, stored: list[Any]) -> Iterable[Any]:
-    if name.endswith("_at"):
-        moments = {value: datetime.fromtimestamp(value, UTC) for value in set(stored) if value}
-        return map(moments.get, stored)
-    if name.endswith("_date"):
-        return map(date.fromisoformat, stored)
-    return stored
+    return rows_in(RECORD_TYPES[page.kind], page.body)

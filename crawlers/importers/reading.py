@@ -125,12 +125,14 @@ def _read_table(table: Table, context: FileContext, summary: Summary) -> Iterato
 
 
 def _refusals(table: Table, block: Block, reader: FieldReader, summary: Summary) -> Chunk:
-    """Of a refused row only the masked text is kept, since any other cell may name a person."""
+    """Any cell may name a person, so only the masked text is kept, with the key that erases it."""
     texts = reader.texts(block, "text")
+    authors = reader.author_keys(block, reader.videos(block))
     reasons, contents = [], []
     unit = f"sheet {table.sheet}, {table.unit}" if table.sheet else table.unit
     for index, fault in sorted(block.faults.items()):
         summary.refuse(unit, block.numbers[index], fault)
         reasons.append(f"{unit} {block.numbers[index]}: {fault.reason}")
-        contents.append(texts[index][:_QUARANTINED_CHARACTERS])
+        text, author = texts[index][:_QUARANTINED_CHARACTERS], authors[index]
+        contents.append(f"{author}: {text}" if author and text else text)
     return Chunk("import.refusals", {"reason": reasons, "content": contents})

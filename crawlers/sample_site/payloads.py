@@ -1,9 +1,9 @@
 """A video as it stands at one moment, in the shapes that Bilibili's pages load."""
 
-import zlib
 from collections import defaultdict
 
 from crawlers.sample_site.model import SampleComment, SampleVideo
+from crawlers.sites.bilibili.ids import sender_of
 from crawlers.sites.bilibili.segments import SEGMENT_SECONDS, encode_segment
 from crawlers.sites.values import Payload
 
@@ -103,7 +103,7 @@ class Snapshot:
                 "id": item.danmaku_id,
                 "offset_ms": item.offset_ms,
                 "mode": 1,
-                "sender": f"{zlib.crc32(str(item.user).encode()):x}",
+                "sender": sender_of(item.user),
                 "text": item.text,
                 "sent": item.posted,
                 "cid": self.video.cid(part),

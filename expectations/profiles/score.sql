@@ -66,6 +66,9 @@ rescored as (
     inner join tonight using (text_hash)
     where tonight.model_version != published.model_version
         and not published.is_corrected
+        and tonight.model_version not in (
+            select accepted.model_version from app.accepted_models as accepted
+        )
         and not exists (select from raw.state where state.name = 'wholly_scored_by')
     having count(distinct text_hash) >= 200
 )

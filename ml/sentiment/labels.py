@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from storage.errors import ReelpulseError
 from storage.tables import TextTable, read_texts
+from storage.tables.folders import label_files
 
 _SPELLINGS = {
     spelling: label
@@ -16,8 +17,6 @@ _SPELLINGS = {
     }.items()
     for spelling in spellings.split()
 }
-# Left by editors and file managers: .DS_Store, Excel's ~$labels.xlsx.
-_STRAY_PREFIXES = (".", "~$")
 
 
 class Labelled(NamedTuple):
@@ -47,8 +46,7 @@ def read_training_labels(paths: Iterable[Path]) -> Labelled:
 
 def read_label_folder(folder: Path) -> Labelled:
     """Every file in a folder such as `<home>/labels`, by name. A missing folder is empty."""
-    files = (path for path in sorted(folder.glob("*")) if path.is_file())
-    return read_training_labels(path for path in files if not path.name.startswith(_STRAY_PREFIXES))
+    return read_training_labels(label_files(folder))
 
 
 def _splits(table: TextTable) -> list[str]:

@@ -8,9 +8,12 @@ from pathlib import Path
 import msgspec
 
 from storage.errors import ReelpulseError
+from storage.formats import refuse_newer
 
 # A rollback to this name goes back to the model in the package.
 SHIPPED_NAME = "shipped"
+# Of the index, and of the model files that it names.
+FORMAT_VERSION = 1
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -26,6 +29,7 @@ class Entry(msgspec.Struct, frozen=True):
 class State(msgspec.Struct):
     champion: str = SHIPPED_NAME
     entries: list[Entry] = []
+    format_version: int = FORMAT_VERSION
 
 
 class Registry:
@@ -42,12 +46,14 @@ class Registry:
         if not self._index.exists():
             return State()
         try:
-            return msgspec.json.decode(self._index.read_bytes(), type=State)
+            state = msgspec.json.decode(self._index.read_bytes(), type=State)
         except msgspec.DecodeError as error:
             raise ReelpulseError(
                 f"{self._index} is damaged ({error}): "
                 "restore it from a backup, or delete it to use the shipped model."
             ) from None
+        refuse_newer(str(self._index), state.format_version, FORMAT_VERSION)
+        return state
 
     @contextmanager
     def editing(self) -> Iterator[State]:

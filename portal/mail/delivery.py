@@ -4,6 +4,7 @@ import base64
 import logging
 import smtplib
 import threading
+from datetime import timedelta
 from email.header import Header
 from email.mime.image import MIMEImage
 from uuid import UUID
@@ -12,18 +13,22 @@ from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
 from django.core.mail.backends.smtp import EmailBackend
 from django.db import connections, transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from portal.links import absolute
+from portal.mail import MOST_REFUSALS
 from portal.mail.subscriptions import unsubscribe_path
-from portal.models import Mail
+from portal.models import Mail, Topic
 from storage.errors import StoreUnavailableError
 from storage.settings import Settings
 
 log = logging.getLogger(__name__)
 
-# A mail that the server refuses outright this often stays in the outbox, and is tried no more.
-MOST_REFUSALS = 48
+# After this its links have expired and its news is old.
+_SHELF_LIFE = timedelta(days=7)
+# After this a digest gives way to a later one.
+_DIGEST_SHELF_LIFE = timedelta(hours=12)
 
 
 class MailServerError(StoreUnavailableError):
@@ -32,6 +37,7 @@ class MailServerError(StoreUnavailableError):
 
 def deliver() -> int:
     """Send all that waits, oldest first, and count it. With no server set, it goes on waiting."""
+    _drop_stale()
     if not settings.REELPULSE.smtp_host:
         return 0
     waiting = Mail.objects.filter(sent_at=None, refusal_count__lt=MOST_REFUSALS)
@@ -47,10 +53,29 @@ def deliver() -> int:
         ) from None
 
 
+def retry_refused() -> None:
+    Mail.objects.filter(sent_at=None).update(refusal_count=0)
+
+
 def deliver_soon() -> None:
     """Send without keeping a page waiting, or letting its speed tell who has an account."""
     if settings.REELPULSE.smtp_host:
         transaction.on_commit(threading.Thread(target=_deliver_aside).start)
+
+
+def _drop_stale() -> None:
+    now = timezone.now()
+    later = Mail.objects.filter(
+        member=OuterRef("member"), topic=Topic.DIGEST, queued_at__gt=OuterRef("queued_at")
+    )
+    is_replaced = Q(Exists(later), topic=Topic.DIGEST, queued_at__lt=now - _DIGEST_SHELF_LIFE)
+    stale = Mail.objects.filter(is_replaced | Q(queued_at__lt=now - _SHELF_LIFE), sent_at=None)
+    _close(stale, "It went stale, and was never sent.")
+
+
+def _close(mails: QuerySet[Mail], last_error: str = "") -> None:
+    """Its links and its viewers' words are kept no longer than needed."""
+    mails.update(sent_at=timezone.now(), text="", html="", pictures=[], last_error=last_error)
 
 
 def _deliver_aside() -> None:
@@ -90,8 +115,7 @@ def _send(server: EmailBackend, mail_id: UUID) -> bool:
         row.update(last_error=f"An address cannot be used ({error})")
         return False
     else:
-        # Its links and its viewers' words are kept no longer than needed.
-        row.update(sent_at=timezone.now(), text="", html="", pictures=[], last_error="")
+        _close(row)
         return True
     row.update(
         refusal_count=mail.refusal_count + (code >= 500),

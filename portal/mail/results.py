@@ -1,5 +1,6 @@
 """Alerts and digests: what the marts have to tell each member."""
 
+import logging
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -15,6 +16,8 @@ from portal.mail.outbox import queue
 from portal.models import AlertKind, Digest, Member, Status, Topic
 from portal.overview import overview_of
 
+log = logging.getLogger(__name__)
+
 _MOST_ITEMS = 30
 _QUOTE_COUNT = 3
 # Until noon, a scheduled run may still add to the day before.
@@ -22,14 +25,24 @@ _LATEST_CLOSING = timedelta(hours=12)
 
 
 def queue_results(now: datetime) -> int:
-    """Queue whatever is due and has not been queued, and count it."""
+    """Queue whatever is due and has not been queued, and count it.
+
+    One member's failure holds back no other's mail. The first is raised at the end.
+    """
     queued_count = 0
+    failures = []
     approved = Member.objects.filter(status=Status.APPROVED)
     for member_id in approved.values_list("pk", flat=True):
-        # An event is recorded with its mail or not at all, and by one process at a time.
-        with transaction.atomic():
-            for member in approved.filter(pk=member_id).select_for_update():
-                queued_count += _queue_alerts(member, now) + _queue_digest(member, now)
+        try:
+            # An event is recorded with its mail or not at all, and by one process at a time.
+            with transaction.atomic():
+                for member in approved.filter(pk=member_id).select_for_update():
+                    queued_count += _queue_alerts(member, now) + _queue_digest(member, now)
+        except Exception as error:
+            log.exception("The mail of member %s could not be written", member_id)
+            failures.append(error)
+    if failures:
+        raise failures[0]
     return queued_count
 
 

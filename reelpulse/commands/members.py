@@ -66,17 +66,26 @@ def outbox(output_format: FormatOption = Format.TABLE) -> None:
 
 
 @app.command()
-def mail() -> None:
+def mail(
+    retry: Annotated[
+        bool, typer.Option("--retry", help="Also try the mail that was refused too often.")
+    ] = False,
+) -> None:
     """Write and send the mail that is due, as the mail DAG does. Nothing is sent twice."""
     _open_site()
     from django.utils import timezone
 
-    from portal.mail.delivery import deliver
+    from portal.mail.delivery import deliver, retry_refused
     from portal.mail.operations import queue_failures
     from portal.mail.results import queue_results
 
-    queued_count = queue_failures(timezone.now()) + queue_results(timezone.now())
-    stderr.print(f"Mail written: {queued_count}. Sent: {deliver()}.")
+    if retry:
+        retry_refused()
+    try:
+        queued_count = queue_failures(timezone.now()) + queue_results(timezone.now())
+    finally:
+        sent_count = deliver()
+    stderr.print(f"Mail written: {queued_count}. Sent: {sent_count}.")
 
 
 def _open_site() -> None:

@@ -1,4 +1,4 @@
-"""`reelpulse sentiment`: score files, and train, measure and roll back models. No server."""
+"""`reelpulse sentiment`: score files, and train, measure and roll back models."""
 
 from collections import Counter
 from enum import StrEnum
@@ -138,6 +138,15 @@ def rollback(
 
     champion = Registry(_models_dir()).roll_back(SHIPPED_NAME if name == DEFAULT_NAME else name)
     print(f"The champion is {champion}.")
+
+
+@app.command()
+def accept() -> None:
+    """Vouch for the champion, when the score gate stops it for moving the classes too far."""
+    from ml.stage import accept_champion
+    from reelpulse.services.stores import open_used_home
+
+    print(f"{accept_champion(open_used_home())} is accepted. The next runs rescore with it.")
 
 
 @app.command()

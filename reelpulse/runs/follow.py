@@ -4,13 +4,18 @@ import time
 import uuid
 from typing import Any
 
+from psycopg2 import DatabaseError
+
 from crawlers.source_health import unread_sources
 from reelpulse.output import stderr
-from reelpulse.runs.history import latest_run
-from reelpulse.runs.launch import Launcher
-from storage.errors import ReelpulseError
+from reelpulse.runs.history import UNFINISHED, latest_run
+from reelpulse.runs.launch import NOTHING_LOST, Launcher
+from reelpulse.services.stores import stopped_stores
+from storage.errors import ReelpulseError, StoreUnavailableError
 from storage.runs import gate_warnings, last_failure
 from storage.settings import Settings
+
+INTERRUPTED = f"The run was interrupted. {NOTHING_LOST}"
 
 _POLL_SECONDS = 0.25
 _ACTIVITIES = {
@@ -23,22 +28,19 @@ _ACTIVITIES = {
     "build_marts": "Building the marts",
     "marts_gate": "Checking the marts",
     "publish": "Publishing",
+    "tidy": "Tidying up",
 }
 
 
 def run_night(settings: Settings, launcher: Launcher, **conf: Any) -> None:
     request = uuid.uuid4().hex
     launcher.launch({**conf, "request": request})
-    shown = None
-    with stderr.status("Starting the run") as spinner:
-        while (run := latest_run(settings, request)) is None or run.state in {"queued", "running"}:
-            launcher.check_alive()
-            if run and (activity := _ACTIVITIES.get(run.running_task, shown)) != shown:
-                shown = activity
-                spinner.update(activity)
-                if not stderr.is_terminal:
-                    stderr.print(f"  {activity}")
-            time.sleep(_POLL_SECONDS)
+    try:
+        run = _await_end(settings, launcher, request)
+    except (StoreUnavailableError, DatabaseError) as error:
+        _require_stores(settings)
+        cause = str(error).partition("\n")[0].removesuffix("; see `reelpulse status`.")
+        raise ReelpulseError(f"The run lost its database ({cause}). {NOTHING_LOST}") from None
     for warning in (*unread_sources(settings), *gate_warnings(settings, run.run_id)):
         stderr.print(f"Warning: {warning}")
     if run.state != "success":
@@ -46,5 +48,26 @@ def run_night(settings: Settings, launcher: Launcher, **conf: Any) -> None:
 
 
 def failure_of(settings: Settings, run_id: str) -> str:
-    interrupted = "The run was interrupted. Nothing is lost: start another."
-    return last_failure(settings, run_id) or interrupted
+    return last_failure(settings, run_id) or INTERRUPTED
+
+
+def _await_end(settings: Settings, launcher: Launcher, request: str) -> Any:
+    shown = None
+    with stderr.status("Starting the run") as spinner:
+        while (run := latest_run(settings, request)) is None or run.state in UNFINISHED:
+            _require_stores(settings)
+            launcher.check_alive()
+            if run and (activity := _ACTIVITIES.get(run.running_task, shown)) != shown:
+                shown = activity
+                spinner.update(activity)
+                if not stderr.is_terminal:
+                    stderr.print(f"  {activity}")
+            time.sleep(_POLL_SECONDS)
+    _require_stores(settings)
+    return run
+
+
+def _require_stores(settings: Settings) -> None:
+    """No retry starts a server, so waiting for the tasks to give up would only take minutes."""
+    for store in stopped_stores(settings):
+        raise ReelpulseError(f"{store.name} stopped (see {store.log_path}). {NOTHING_LOST}")

@@ -1,4 +1,4 @@
-"""Reads the nightly DAG's runs from Airflow's database, whether or not Airflow is running."""
+"""Reads the DAGs' runs from Airflow's database, whether or not Airflow is running."""
 
 from typing import Any
 
@@ -8,23 +8,27 @@ from reelpulse.services.airflow import database_login
 from storage.connections import transaction
 from storage.settings import Settings
 
+UNFINISHED = {"queued", "running"}
+
 _RUNS = """
     select run_id, state, start_date, (
         select min(task_id) from task_instance as task
         where (task.dag_id, task.run_id) = (run.dag_id, run.run_id) and task.state = 'running'
     ) as running_task
     from dag_run as run
-    where dag_id = 'nightly' and (%(request)s is null or conf ->> 'request' = %(request)s)
+    where dag_id = %(dag_id)s and (%(request)s is null or conf ->> 'request' = %(request)s)
     order by id desc limit 1
 """
 
 
-def latest_run(settings: Settings, request: str | None = None) -> Any | None:
+def latest_run(
+    settings: Settings, request: str | None = None, dag_id: str = "nightly"
+) -> Any | None:
     """The newest run, or the one that carries this request's token."""
     with transaction(settings, database_login(settings)) as work:
         if not _is_ready(work):
             return None
-        work.execute(_RUNS, {"request": request})
+        work.execute(_RUNS, {"dag_id": dag_id, "request": request})
         return work.fetchone()
 
 

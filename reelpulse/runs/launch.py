@@ -1,22 +1,26 @@
 """Starts runs: through the scheduler when it is up, and in a process of our own when it is not."""
 
-import fcntl
 import json
+import os
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, Protocol
 
 import psutil
+import psycopg2
 
-from reelpulse.output import stderr
 from reelpulse.runs.history import fail_abandoned_runs, is_paused
+from reelpulse.runs.lock import run_lock
 from reelpulse.services import airflow
-from reelpulse.services.daemon import family_of, kill_all
-from storage.errors import ReelpulseError
+from reelpulse.services.daemon import PRIVATE_UMASK, family_of, kill_all
+from storage.errors import ReelpulseError, StoreUnavailableError
 from storage.settings import Settings
+
+NOTHING_LOST = "Nothing is lost: start another run."
 
 
 class Launcher(Protocol):
@@ -28,8 +32,9 @@ class Launcher(Protocol):
 
 @contextmanager
 def launcher(settings: Settings) -> Iterator[Launcher]:
-    with _run_lock(settings) as lock:
+    with run_lock(settings) as lock:
         if not airflow.is_scheduling(settings):
+            fail_abandoned_runs(settings)
             with _standalone(settings, lock) as standalone:
                 yield standalone
             return
@@ -37,7 +42,7 @@ def launcher(settings: Settings) -> Iterator[Launcher]:
 
 
 def start_scheduler(settings: Settings) -> None:
-    with _run_lock(settings) as lock:
+    with run_lock(settings) as lock:
         if not airflow.is_scheduling(settings):
             was_night_cut_short = fail_abandoned_runs(settings)
             with _standalone(settings, lock):
@@ -80,13 +85,13 @@ class _Standalone:
         self._process.stdin.write(json.dumps(conf).encode() + b"\n")
 
     def check_alive(self) -> None:
-        if self._process.poll() is not None:
-            raise ReelpulseError(f"Airflow stopped unexpectedly: see {self._log_path}.")
+        if (code := self._process.poll()) is not None:
+            fate = "was killed, perhaps for lack of memory" if code == -signal.SIGKILL else "failed"
+            raise ReelpulseError(f"The run's process {fate} (see {self._log_path}). {NOTHING_LOST}")
 
 
 @contextmanager
 def _standalone(settings: Settings, lock: IO[bytes]) -> Iterator[_Standalone]:
-    fail_abandoned_runs(settings)
     log_path = _log_path(settings)
     with log_path.open("ab") as log:
         process = subprocess.Popen(
@@ -99,6 +104,7 @@ def _standalone(settings: Settings, lock: IO[bytes]) -> Iterator[_Standalone]:
             # If we are killed, the run goes on to its end, and keeps others out until then.
             pass_fds=[lock.fileno()],
             start_new_session=True,
+            umask=PRIVATE_UMASK,
         )
     standalone = _Standalone(process, log_path)
     try:
@@ -109,19 +115,11 @@ def _standalone(settings: Settings, lock: IO[bytes]) -> Iterator[_Standalone]:
     finally:
         if process.poll() is None:
             kill_all(family_of(psutil.Process(process.pid)))
-            process.wait()
-            fail_abandoned_runs(settings)
-
-
-@contextmanager
-def _run_lock(settings: Settings) -> Iterator[IO[bytes]]:
-    with (settings.folder("run") / "nightly.lock").open("wb") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            stderr.print("Waiting for another run to end.")
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        yield lock
+        if process.wait():
+            with suppress(ProcessLookupError):  # What it had started may outlive it.
+                os.killpg(process.pid, signal.SIGKILL)
+            with suppress(StoreUnavailableError, psycopg2.Error):  # Then the next run does it.
+                fail_abandoned_runs(settings)
 
 
 def _log_path(settings: Settings) -> Path:

@@ -52,6 +52,11 @@ def environment(settings: Settings) -> dict[str, str]:
         "dag_processor__min_file_process_interval": 600,
         "dag_processor__parsing_processes": 1,
         "logging__base_log_folder": settings.folder("logs", "tasks"),
+        # airflow.cfg holds these as whole paths, which would outlast a move or a restore.
+        "core__plugins_folder": folder / "plugins",
+        "logging__dag_processor_child_process_log_directory": settings.folder("logs", "parser"),
+        "logging__file_task_handler_new_file_permissions": "0o600",
+        "logging__file_task_handler_new_folder_permissions": "0o700",
         "logging__colored_console_log": False,
         "logging__uvicorn_logging_level": "WARNING",
     }

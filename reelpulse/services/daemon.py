@@ -18,6 +18,8 @@ from storage.vault import edit_vault
 
 START_SECONDS = 120
 STOP_SECONDS = 60
+# What a server or a task writes is for the home's owner alone.
+PRIVATE_UMASK = 0o077
 _POLL_SECONDS = 0.05
 
 
@@ -33,6 +35,10 @@ class Daemon:
 
     def is_running(self) -> bool:
         return self.process() is not None
+
+    def has_died(self) -> bool:
+        """Whether it ended without being stopped."""
+        return self._pid_path.exists() and not self.is_running()
 
     def claim_port(self) -> int:
         """The port that it had last time or, if something else has taken that, a free one."""
@@ -56,9 +62,14 @@ class Daemon:
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
+                umask=PRIVATE_UMASK,
                 **popen_options,
             )
-        self._pid_path.write_text(f"{process.pid} {_birth(process)}")
+        try:
+            self._pid_path.write_text(f"{process.pid} {_birth(process)}")
+        except OSError:  # On a full disk. No command could find the process again.
+            process.kill()
+            raise
 
     def wait_until(self, is_ready: Callable[[], bool]) -> None:
         deadline = time.monotonic() + START_SECONDS
@@ -69,14 +80,11 @@ class Daemon:
             time.sleep(_POLL_SECONDS)
 
     def stop(self) -> None:
-        if (process := self.process()) is None:
-            return
-        family = family_of(process)
-        process.send_signal(self._stop_signal)
-        deadline = time.monotonic() + STOP_SECONDS
-        while self.is_running() and time.monotonic() < deadline:
-            time.sleep(_POLL_SECONDS)
-        kill_all(family)
+        if process := self.process():
+            family = family_of(process)
+            process.send_signal(self._stop_signal)
+            wait_for_end([process])
+            kill_all(family)
         self._pid_path.unlink(missing_ok=True)
 
     def process(self) -> psutil.Process | None:
@@ -85,7 +93,7 @@ class Daemon:
             process = psutil.Process(int(pid))
             # After a restart of the machine, the id may belong to a stranger.
             is_ours = abs(_birth(process) - float(birth)) < 0.05
-            return process if is_ours and process.status() != psutil.STATUS_ZOMBIE else None
+            return process if is_ours and _is_alive(process) else None
         except (FileNotFoundError, ValueError, psutil.Error):
             return None
 
@@ -100,9 +108,24 @@ def kill_all(processes: list[psutil.Process]) -> None:
             process.kill()
 
 
+def wait_for_end(processes: list[psutil.Process]) -> None:
+    deadline = time.monotonic() + STOP_SECONDS
+    while any(map(_is_alive, processes)) and time.monotonic() < deadline:
+        time.sleep(_POLL_SECONDS)
+
+
 def is_listening(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex((LOOPBACK, port)) == 0
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    """A zombie has ended, unless its other threads still hold its port and its files."""
+    try:
+        is_zombie = process.status() == psutil.STATUS_ZOMBIE
+        return process.is_running() and (not is_zombie or process.num_threads() > 1)
+    except psutil.NoSuchProcess:
+        return False
 
 
 def _birth(process: psutil.Process) -> float:

@@ -8,7 +8,9 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from reelpulse.services.daemon import Daemon
+import psutil
+
+from reelpulse.services.daemon import Daemon, kill_all, wait_for_end
 from reelpulse.services.programs import installed_bin
 from storage.connections import LOOPBACK, OWNER, connect, create_database, owner_login
 from storage.errors import ReelpulseError
@@ -43,11 +45,27 @@ def start(settings: Settings) -> None:
         cluster = settings.home / "postgres"
         if not cluster.exists():
             _create_cluster(settings, programs, cluster)
+        _clear_remains(cluster)
         options = {**_CONFIGURATION, "port": server.claim_port()}
         flags = [f"--{name}={value}" for name, value in options.items()]
         server.start([programs / "postgres", *flags], **_inside(cluster))
     server.wait_until(lambda: _accepts_connections(settings))
     create_database({**owner_login(settings), "dbname": "postgres"}, OWNER)
+
+
+def _clear_remains(cluster: Path) -> None:
+    """A query outlives a killed server, and Postgres will not start until all of them are gone."""
+    if not (lock := cluster / "postmaster.pid").exists():
+        return
+    remains = [
+        process
+        for process in psutil.process_iter(["name", "cwd"])
+        if process.info == {"name": "postgres", "cwd": str(cluster.resolve())}
+    ]
+    kill_all(remains)
+    wait_for_end(remains)
+    # Its process id may be a zombie's or a stranger's, which Postgres would take for a live server.
+    lock.unlink(missing_ok=True)
 
 
 def _create_cluster(settings: Settings, programs: Path, cluster: Path) -> None:

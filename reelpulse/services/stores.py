@@ -1,15 +1,20 @@
 """Makes both stores ready for a command."""
 
-from filelock import FileLock
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock
 
 from reelpulse.services import airflow, mongodb, postgres
+from reelpulse.services.daemon import Daemon
 from storage.connections import create_database, owner_login
 from storage.errors import ReelpulseError
 from storage.landing import LandingZone
 from storage.masking import Pseudonyms
 from storage.schema import migrate
 from storage.settings import Settings
-from storage.vault import VAULT_FILE
+from storage.vault import VAULT_FILE, read_vault
+
+UNFINISHED_RESTORE = "A restore of this home has not ended: if it was cut short, run it again."
 
 
 def open_home() -> Settings:
@@ -19,16 +24,45 @@ def open_home() -> Settings:
     return settings
 
 
+def open_used_home() -> Settings:
+    """For a command that would only seem to work on a new home, made at a mistyped path."""
+    if not ((home := Settings().home) / VAULT_FILE).exists():
+        raise ReelpulseError(f"There is no home at {home}: check REELPULSE_HOME.")
+    return open_home()
+
+
 def start_stores(settings: Settings) -> None:
     """Start whichever stores are embedded and not running, and migrate the warehouse."""
-    with FileLock(settings.folder("run") / "stores.lock"):
-        if settings.mongo_url is None:
-            mongodb.start(settings)
-        if settings.postgres_url is None:
-            postgres.start(settings)
+    with stores_lock(settings):
+        if restoring_marker(settings).exists():
+            raise ReelpulseError(UNFINISHED_RESTORE)
+        start_servers(settings)
         migrate(settings)
         create_database(owner_login(settings), airflow.database_login(settings)["dbname"])
     check_hash_key(settings)
+
+
+def start_servers(settings: Settings) -> None:
+    read_vault(settings)  # It refuses a newer home before any server has opened its files.
+    if settings.mongo_url is None:
+        mongodb.start(settings)
+    if settings.postgres_url is None:
+        postgres.start(settings)
+
+
+def stopped_stores(settings: Settings) -> list[Daemon]:
+    """The embedded stores that are not running."""
+    stores = ((postgres, settings.postgres_url), (mongodb, settings.mongo_url))
+    daemons = (store.daemon(settings) for store, own_url in stores if own_url is None)
+    return [daemon for daemon in daemons if not daemon.is_running()]
+
+
+def stores_lock(settings: Settings) -> BaseFileLock:
+    return FileLock(settings.folder("run") / "stores.lock")
+
+
+def restoring_marker(settings: Settings) -> Path:
+    return settings.home / "restore-in-progress"
 
 
 def check_hash_key(settings: Settings) -> None:

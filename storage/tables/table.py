@@ -39,6 +39,11 @@ class Table:
     # Whether every cell is a string.
     is_text: bool = False
 
+    def place(self, number: int) -> str:
+        """Where a row is, as in "line 7"."""
+        sheet = f"sheet {self.sheet}, " if self.sheet else ""
+        return f"{sheet}{self.unit} {number}"
+
 
 def column_key(name: Cell) -> str:
     """A column's name without case, width, spaces or punctuation: "Like Count" is "likecount"."""

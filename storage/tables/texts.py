@@ -21,6 +21,7 @@ _NAMES = {
     "text": f"text {COMMENT_TEXT_NAMES} {DANMAKU_TEXT_NAMES} {LOOSE_TEXT_NAMES} sentence".split(),
     "label": ["label", "标签", "情感", "情感标签", "情感倾向"],
 }
+KNOWN_KEYS = {key for keys in _NAMES.values() for key in keys} | {"id"}
 
 
 @dataclass
@@ -53,11 +54,10 @@ def read_texts(path: Path) -> TextTable:
 
     A workbook's sheets that have a text column follow one another, under all of their columns.
     """
-    known = {key for keys in _NAMES.values() for key in keys} | {"id"}
     result = TextTable(path, [], [], [])
     seen: list[str] = []
     with open_source(path) as source:
-        for table in read_tables(source, known):
+        for table in read_tables(source, KNOWN_KEYS):
             seen += table.columns
             if _position(table.columns, "text") is not None:
                 _append(result, table)
@@ -78,9 +78,8 @@ def _append(result: TextTable, table: Table) -> None:
     result.columns += map(storable, added)
     for row in result.rows:
         row += [None] * len(added)
-    sheet = f"sheet {table.sheet}, " if table.sheet else ""
     for number, cells in table.rows:
-        place = f"{sheet}{table.unit} {number}"
+        place = table.place(number)
         if isinstance(cells, Damage):
             raise ReelpulseError(f"{result.path}, {place}: {cells.reason}; correct that row.")
         if not is_first:

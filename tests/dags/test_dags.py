@@ -32,7 +32,8 @@ def test_nothing_is_published_before_the_three_gates_and_every_failure_reaches_t
     before_publishing = nightly.get_task("publish").get_flat_relative_ids(upstream=True)
     assert {"load_gate", "score_gate", "marts_gate"} <= before_publishing
     (last,) = nightly.leaves
-    assert last.upstream_task_ids == {"crawl", "publish"}
+    assert last.upstream_task_ids == {"tidy"}
+    assert nightly.get_task("tidy").upstream_task_ids == {"crawl", "publish"}
     assert nightly.get_task("crawl").is_mapped
 
 

@@ -1,6 +1,7 @@
 """A Bilibili video has several names. Its key is the bvid."""
 
 import re
+import zlib
 
 PLATFORM = "bilibili"
 
@@ -16,6 +17,11 @@ _ALIAS = re.compile(r"(?:(?i:bv)(1[0-9A-Za-z]{9})|(?i:av)?([0-9]{1,16}))(?:_p[0-
 def bvid_of(aid: int) -> str:
     number = (_AID_LIMIT | aid) ^ _SCRAMBLE
     return "BV1" + "".join(_DIGITS[number // 58**power % 58] for power in _POWERS)
+
+
+def sender_of(user_id: int | str) -> str:
+    """The name that a user's danmaku carry in place of their id."""
+    return f"{zlib.crc32(str(user_id).encode()):x}"
 
 
 def video_key(alias: str) -> str | None:

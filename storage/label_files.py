@@ -1,0 +1,39 @@
+"""Takes an erased person's rows out of the labelled files that models are trained on."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from storage.erased import Erased, text_digest
+from storage.errors import ReelpulseError
+from storage.masking import mask_text
+from storage.records import ROW_NUMBER_LENGTH
+from storage.tables import read_texts
+from storage.tables.folders import label_files
+from storage.tables.pruning import drop_rows
+
+
+def drop_labels(folder: Path, erased: Erased, text_digests: set[str]) -> None:
+    """A row is theirs if it has their key, one of their posts' ids, or a text of theirs alone."""
+    post_ids = {post_id for _, _, post_id, _ in erased.posts if len(post_id) > ROW_NUMBER_LENGTH}
+    marks = {"author_key": erased.author_keys, "comment_id": post_ids, "danmaku_id": post_ids}
+    for path in label_files(folder, "**/*"):
+        try:
+            table = read_texts(path)
+            places = {
+                place
+                for place, text in zip(table.places, table.texts, strict=True)
+                if not text_digests.isdisjoint(map(text_digest, _as_stored(text)))
+            }
+            for name in filter(table.has, marks):
+                cells = zip(table.places, table.column(name), strict=True)
+                places |= {place for place, cell in cells if cell.strip() in marks[name]}
+            if places:
+                drop_rows(path, places)
+        except ReelpulseError as error:
+            raise ReelpulseError(f"An erasure waits for a labelled file. {error}") from None
+
+
+def _as_stored(text: str) -> Iterator[str]:
+    """What the text may be in the warehouse. An export puts ' before it, or a tab after it."""
+    for written in {text, text.strip(), text.removeprefix("'").removesuffix("\t")}:
+        yield mask_text(written)
