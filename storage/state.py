@@ -14,6 +14,8 @@ class Fact(StrEnum):
     MODEL_VERSION = "model_version"
     # The sentiment model that has scored every published text, if one has.
     WHOLLY_SCORED_BY = "wholly_scored_by"
+    # The models, pictures and comment counts from which viewers' reactions were learnt.
+    REACTIONS_LEARNT_FROM = "reactions_learnt_from"
     # When the latest backup began.
     BACKED_UP_AT = "backed_up_at"
 

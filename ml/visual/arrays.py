@@ -1,0 +1,17 @@
+"""The package's arrays, and where the shipped ones are."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+DATA = Path(__file__).with_name("data")
+
+Floats = NDArray[np.floating[Any]]
+
+
+def unit(vectors: Floats) -> Floats:
+    """Each vector along the last axis, at length 1."""
+    scaled: Floats = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return scaled

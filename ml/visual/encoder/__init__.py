@@ -1,0 +1,1 @@
+"""SigLIP's picture tower, rebuilt from its published weights to run on onnxruntime."""

@@ -1,0 +1,74 @@
+"""SigLIP's published weights, and the graphs that are built from them once and kept."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+
+from ml.visual.arrays import DATA, Floats
+from ml.visual.encoder.shape import MODEL, VERSION
+from ml.visual.extra import NOT_INSTALLED, is_installed
+from storage.errors import ReelpulseError
+from storage.settings import Settings
+
+WEIGHTS_FILE = "model.safetensors"
+RANGES = DATA / "ranges.npz"
+# The heads and prompts fit one checkpoint only. This starts the SHA-256 of its `head.probe`.
+_PROBE_DIGEST = "01794b5de0e2067b"
+
+
+def graph_path(settings: Settings, *, is_quantised: bool) -> Path:
+    return settings.cache_dir / "vision" / f"{VERSION}-{'int8' if is_quantised else 'float32'}.onnx"
+
+
+def built_graph(settings: Settings, *, is_quantised: bool) -> Path:
+    """The graph's file, which the first caller builds while any others wait."""
+    if not is_installed():
+        raise ReelpulseError(NOT_INSTALLED)
+    path = graph_path(settings, is_quantised=is_quantised)
+    if not path.exists():
+        from ml.visual.encoder.tower import Tower
+
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.with_suffix(".lock")):
+            if not path.exists():
+                tower = Tower(published_weights(settings), _ranges() if is_quantised else None)
+                unfinished = path.with_suffix(".part")
+                unfinished.write_bytes(tower.embedding_model())
+                unfinished.replace(path)
+    return path
+
+
+def published_weights(settings: Settings) -> Callable[[str], Floats]:
+    """Looks up a tensor of the picture tower, in the user's folder or else on the model hub."""
+    from safetensors import SafetensorError, safe_open
+
+    folder = settings.vision_model_dir
+    path = folder / WEIGHTS_FILE if folder else _download()
+    try:
+        tensors = safe_open(path, "np")
+        probe = tensors.get_tensor("vision_model.head.probe")
+    except (OSError, SafetensorError, TypeError):
+        probe = np.zeros(0)
+    if not hashlib.sha256(probe.tobytes()).hexdigest().startswith(_PROBE_DIGEST):
+        raise ReelpulseError(f"{path} is missing, damaged or not {MODEL}: download it again.")
+    return lambda name: tensors.get_tensor(f"vision_model.{name}")
+
+
+def _download() -> Path:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        return Path(hf_hub_download(MODEL, WEIGHTS_FILE))
+    except Exception as error:  # The hub's and its HTTP client's errors share no base class.
+        raise ReelpulseError(
+            f"Could not download {MODEL} ({type(error).__name__}): check the network, set "
+            f"HF_ENDPOINT to a mirror, or set vision_model_dir to a folder with its {WEIGHTS_FILE}."
+        ) from error
+
+
+def _ranges() -> dict[str, Floats]:
+    with np.load(RANGES) as saved:
+        return {name: values.astype(np.float32) for name, values in saved.items()}

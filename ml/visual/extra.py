@@ -1,0 +1,9 @@
+"""Whether the `vision` extra is installed. Asking imports none of it."""
+
+from importlib.util import find_spec
+
+NOT_INSTALLED = "Pictures are scored only with the vision extra: pip install 'reelpulse[vision]'."
+
+
+def is_installed() -> bool:
+    return all(map(find_spec, ("huggingface_hub", "onnx", "safetensors", "vaderSentiment")))

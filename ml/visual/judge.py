@@ -1,0 +1,106 @@
+"""From a sighting to what people read. It needs no encoder, and takes a millisecond a frame."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ml.sentiment import Scorer
+from ml.sentiment.model import POLARITIES
+from ml.visual import faults
+from ml.visual.arrays import Floats
+from ml.visual.bank import PairBank
+from ml.visual.heads import Heads, apply, features
+from ml.visual.motion import Motion
+from ml.visual.ontology import EMOTIONS, Pair
+from ml.visual.sightings import Sighting
+
+# Below this share, the strongest emotion is only the least faint.
+_LEAST_EMOTION = 0.2
+# Faults take a share of the score, so there has to be some of it.
+_LEAST_BEAUTY = 0.02
+
+
+@dataclass(frozen=True)
+class Verdict:
+    sentiment_score: float
+    aesthetic_score: float
+    pairs: list[Pair]
+    emotion: str | None
+    faults: list[str]
+    # What the reaction model and the fusion with a title start from.
+    concepts: Floats
+    polarity: Floats
+
+    @property
+    def names(self) -> list[str]:
+        return [pair.name for pair in self.pairs]
+
+    @property
+    def chinese_names(self) -> list[str]:
+        return [pair.chinese for pair in self.pairs]
+
+
+class Cover(NamedTuple):
+    frame: int
+    seconds: float | None
+    verdict: Verdict
+
+
+class Fused(NamedTuple):
+    sentiment: str
+    # The probability of positive less that of negative.
+    score: float
+
+
+class Judge:
+    def __init__(self, heads: Heads | None = None) -> None:
+        self.bank, self._heads = PairBank(), heads or Heads.load()
+
+    def verdict(self, sighting: Sighting) -> Verdict:
+        """Of a picture, or of a whole clip: its keyframes stand for equal stretches of it."""
+        return self._judge(sighting, slice(None), sighting.motions)
+
+    def covers(self, sighting: Sighting) -> list[Cover]:
+        """Each frame as a still, the best first."""
+        covers = [
+            Cover(frame, seconds, self._judge(sighting, slice(frame, frame + 1), [Motion()]))
+            for frame, seconds in enumerate(sighting.seconds)
+        ]
+        return sorted(covers, key=lambda cover: -cover.verdict.aesthetic_score)
+
+    def fuse(self, verdicts: Sequence[Verdict], titles: Sequence[str], by: Scorer) -> list[Fused]:
+        """The sentiment of each picture and its title, seen together."""
+        from ml.visual.captions import leanings
+
+        polarity = np.array([verdict.polarity for verdict in verdicts]).reshape(-1, len(POLARITIES))
+        return [
+            Fused(POLARITIES[chances.argmax()], _rounded(chances[2] - chances[0]))
+            for chances in self._heads.fused(polarity, leanings(titles, by))
+        ]
+
+    def _judge(self, sighting: Sighting, frames: slice, motions: Sequence[Motion]) -> Verdict:
+        crafts, heads = sighting.crafts[frames], self._heads
+        blocks, frame_chances = features(self.bank, sighting.embeddings[frames], crafts)
+        chances = frame_chances.mean(axis=0)
+        beauty = apply(heads.beauty, *blocks).clip(_LEAST_BEAUTY, 1)
+        soundness = list(map(faults.soundness, crafts, motions))
+        by_frame = list(map(faults.severities, crafts, motions))
+        severities = {
+            name: float(np.mean([found[name] for found in by_frame])) for name in faults.FAULTS
+        }
+        emotions = self.bank.emotions(chances)
+        return Verdict(
+            sentiment_score=_rounded(apply(heads.valence, *blocks).mean().clip(-1, 1)),
+            aesthetic_score=_rounded((beauty * soundness).mean()),
+            pairs=self.bank.likeliest(chances),
+            emotion=EMOTIONS[emotions.argmax()] if emotions.max() >= _LEAST_EMOTION else None,
+            faults=faults.named(severities),
+            concepts=self.bank.concepts(chances[None])[0],
+            polarity=apply(heads.polarity, *blocks).mean(axis=0),
+        )
+
+
+def _rounded(score: float) -> float:
+    return round(float(score), 4) + 0.0  # Adding 0 mends -0.0.

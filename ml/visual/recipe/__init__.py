@@ -1,0 +1,1 @@
+"""How the shipped prompts, ranges and heads are made."""

@@ -1,0 +1,131 @@
+"""The stage's work: judges files, fuses them with titles and learns reactions, into `raw`."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from psycopg2.extras import execute_values
+
+from ml.sentiment import load_model
+from ml.video.limits import UnreadableMediaError
+from ml.visual import queries
+from ml.visual.judge import Judge, Verdict
+from ml.visual.places import model_version
+from ml.visual.reactions.bayes import ReactionModel, TooLittleDataError, learn
+from ml.visual.reactions.stored import save_reactions
+from ml.visual.reactions.words import Usage, mine_reactions
+from ml.visual.sightings import Sighting, Sightings
+from storage.connections import select, transaction
+from storage.media import MediaStore
+from storage.settings import Settings
+
+_FILES_A_STEP = 64
+_LINKS_A_WORD = 5
+_LEAST_ODDS_RATIO = 1.2
+
+Row = Sequence[Any]
+
+
+class Writer:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._media, self._sightings = MediaStore(settings), Sightings(settings)
+        self._judge = Judge()
+
+    def judge(self, digests: list[str]) -> None:
+        """Each step commits, so that a retry goes on from where this stopped."""
+        for start in range(0, len(digests), _FILES_A_STEP):
+            step = digests[start : start + _FILES_A_STEP]
+            seen = dict(
+                zip(step, self._sightings.of_files(map(self._media.path, step)), strict=True)
+            )
+            files = [self._file_row(*entry) for entry in seen.items()]
+            covers = [row for entry in seen.items() for row in self._cover_rows(*entry)]
+            with transaction(self._settings) as work:
+                work.execute("delete from raw.visual_files where digest = any(%s)", [step])
+                execute_values(work, "insert into raw.visual_files values %s", files)
+                execute_values(work, "insert into raw.visual_covers values %s", covers)
+
+    def fuse(self, titled: list[Any], text_version: str) -> None:
+        verdicts = self._verdicts(row.digest for row in titled)
+        titled = [row for row in titled if row.digest in verdicts]
+        fusions = self._judge.fuse(
+            [verdicts[row.digest] for row in titled],
+            [row.title for row in titled],
+            load_model(models_dir=self._settings.models_dir),
+        )
+        rows = [
+            (row.digest, row.title_hash, text_version, *fused)
+            for row, fused in zip(titled, fusions, strict=True)
+        ]
+        with transaction(self._settings) as work:
+            work.execute(
+                "delete from raw.visual_fusions where text_model_version != %s", [text_version]
+            )
+            execute_values(work, "insert into raw.visual_fusions values %s", rows)
+
+    def learn_reactions(self) -> None:
+        scored = "select digest from raw.visual_files where aesthetic_score is not null"
+        verdicts = self._verdicts(digest for (digest,) in select(self._settings, scored))
+        usages: defaultdict[str, list[Usage]] = defaultdict(list)
+        for digest, *usage in select(self._settings, queries.USAGES):
+            if digest in verdicts:
+                usages[digest].append(Usage(*usage))
+        scorer = load_model(models_dir=self._settings.models_dir)
+        words, counts = mine_reactions(list(usages.values()), scorer)
+        try:
+            model = learn(words, np.array([verdicts[digest].concepts for digest in usages]), counts)
+        except TooLittleDataError as reason:
+            self._publish(reason, [], [])
+        else:
+            reactions = [
+                (digest, rank, *reaction)
+                for digest, verdict in verdicts.items()
+                for rank, reaction in enumerate(model.predict(verdict.concepts), start=1)
+            ]
+            self._publish(model, reactions, self._link_rows(model))
+
+    def _publish(
+        self, learnt: ReactionModel | TooLittleDataError, reactions: list[Any], links: Iterable[Row]
+    ) -> None:
+        with transaction(self._settings) as work:
+            work.execute("delete from raw.visual_reactions; delete from raw.visual_links")
+            execute_values(
+                work, "insert into raw.visual_reactions values %s", reactions, None, 5000
+            )
+            execute_values(work, "insert into raw.visual_links values %s", links)
+            save_reactions(self._settings, learnt)
+
+    def _verdicts(self, digests: Iterable[str]) -> dict[str, Verdict]:
+        found = {}
+        for digest in dict.fromkeys(digests):
+            # The store of sightings is only a cache, which someone may have emptied.
+            sighting = self._sightings.stored(digest)
+            sighting = sighting or next(self._sightings.of_files([self._media.path(digest)]))
+            if isinstance(sighting, Sighting):
+                found[digest] = self._judge.verdict(sighting)
+        return found
+
+    def _file_row(self, digest: str, sighting: Sighting | UnreadableMediaError) -> Row:
+        if isinstance(sighting, UnreadableMediaError):
+            return digest, model_version(), *[None] * 6, f"The file {sighting.reason}"
+        verdict = self._judge.verdict(sighting)
+        return (
+            *(digest, model_version(), verdict.sentiment_score, verdict.aesthetic_score),
+            *(verdict.emotion, verdict.names, verdict.chinese_names, verdict.faults),
+            sighting.note and f"The file {sighting.note}",
+        )
+
+    def _cover_rows(self, digest: str, sighting: Sighting | UnreadableMediaError) -> Iterator[Row]:
+        if isinstance(sighting, Sighting) and sighting.is_clip:
+            for rank, (_, seconds, still) in enumerate(self._judge.covers(sighting), start=1):
+                scores = still.sentiment_score, still.aesthetic_score
+                yield digest, rank, seconds, *scores, still.names, still.faults
+
+    def _link_rows(self, model: ReactionModel) -> Iterator[Row]:
+        names = self._judge.bank.concept_names()
+        for word, odds in zip(model.words, np.exp(model.links.T), strict=True):
+            for concept in np.argsort(-odds)[:_LINKS_A_WORD]:
+                if odds[concept] >= _LEAST_ODDS_RATIO:
+                    yield word, names[concept], round(float(odds[concept]), 2)
