@@ -1,0 +1,1 @@
+"""Finds re-uploads: learned hashes propose pairs of clips, and their pixels confirm them."""

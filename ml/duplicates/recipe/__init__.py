@@ -1,0 +1,1 @@
+"""How the shipped hasher is made."""
