@@ -18,6 +18,10 @@ class Fault(NamedTuple):
     advice: str
     advice_chinese: str
 
+    @property
+    def is_of_motion(self) -> bool:
+        return self.measure in Motion._fields
+
     def severity(self, measures: dict[str, float]) -> float:
         """From 0 to 1. It never levels off, so worse is always ranked lower."""
         excess = (measures[self.measure] - self.limit) / self.softness

@@ -1,7 +1,6 @@
 """All that is costly to learn about a file, stored by its content so that it is learnt once."""
 
 import hashlib
-import tempfile
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -17,8 +16,10 @@ from ml.visual.encoder.shape import WIDTH
 from ml.visual.footage import Footage, read_footage
 from ml.visual.motion import Motion
 from ml.visual.places import sightings_folder
+from storage.media import MediaStore
 from storage.records import MediaProblem
 from storage.settings import Settings
+from storage.vault import private_draft
 
 
 class Sighting(msgspec.Struct):
@@ -50,24 +51,31 @@ class Sightings:
     """The home's store, which commands and the nightly stage share."""
 
     def __init__(self, settings: Settings, encoder: Encoder | None = None) -> None:
-        self._folder = sightings_folder(settings)
+        self._settings, self._folder = settings, sightings_folder(settings)
         self._encoder = encoder or Encoder(settings)
 
     def of_files(self, paths: Iterable[Path]) -> Iterator[Sighting | UnreadableMediaError]:
         """In order, on every core. A file that cannot be read gives the reason in its place."""
-        with ThreadPoolExecutor(thread_count()) as readers:
+        readers = ThreadPoolExecutor(thread_count())
+        try:
             yield from readers.map(self._or_refusal, paths)
+        finally:
+            readers.shutdown(cancel_futures=True)
+
+    def of_collected(self, digest: str) -> Sighting | None:
+        """Of a file in the media store. Someone may have emptied this store, which is a cache."""
+        found = self._stored(digest) or self._or_refusal(MediaStore(self._settings).path(digest))
+        return found if isinstance(found, Sighting) else None
 
     def of_file(self, path: Path) -> Sighting:
         digest = _digest(path)
-        if (sighting := self.stored(digest)) is None:
+        if (sighting := self._stored(digest)) is None:
             sighting = sight(read_footage(path), self._encoder)
-            with tempfile.NamedTemporaryFile(dir=self._folder, suffix=".part", delete=False) as new:
-                new.write(msgspec.msgpack.encode(sighting))
-            Path(new.name).replace(self._folder / digest)
+            with private_draft(self._folder / digest) as draft:
+                draft.write(msgspec.msgpack.encode(sighting))
         return sighting
 
-    def stored(self, digest: str) -> Sighting | None:
+    def _stored(self, digest: str) -> Sighting | None:
         try:
             return msgspec.msgpack.decode((self._folder / digest).read_bytes(), type=Sighting)
         except (FileNotFoundError, msgspec.DecodeError):

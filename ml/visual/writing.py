@@ -98,14 +98,8 @@ class Writer:
             save_reactions(self._settings, learnt)
 
     def _verdicts(self, digests: Iterable[str]) -> dict[str, Verdict]:
-        found = {}
-        for digest in dict.fromkeys(digests):
-            # The store of sightings is only a cache, which someone may have emptied.
-            sighting = self._sightings.stored(digest)
-            sighting = sighting or next(self._sightings.of_files([self._media.path(digest)]))
-            if isinstance(sighting, Sighting):
-                found[digest] = self._judge.verdict(sighting)
-        return found
+        sightings = ((digest, self._sightings.of_collected(digest)) for digest in set(digests))
+        return {digest: self._judge.verdict(seen) for digest, seen in sightings if seen}
 
     def _file_row(self, digest: str, sighting: Sighting | UnreadableMediaError) -> Row:
         if isinstance(sighting, UnreadableMediaError):

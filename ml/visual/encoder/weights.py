@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
+from ml.visual import extra
 from ml.visual.arrays import DATA, Floats
 from ml.visual.encoder.shape import MODEL, VERSION
-from ml.visual.extra import NOT_INSTALLED, is_installed
 from storage.errors import ReelpulseError
 from storage.settings import Settings
 
@@ -25,8 +25,7 @@ def graph_path(settings: Settings, *, is_quantised: bool) -> Path:
 
 def built_graph(settings: Settings, *, is_quantised: bool) -> Path:
     """The graph's file, which the first caller builds while any others wait."""
-    if not is_installed():
-        raise ReelpulseError(NOT_INSTALLED)
+    extra.require()
     path = graph_path(settings, is_quantised=is_quantised)
     if not path.exists():
         from ml.visual.encoder.tower import Tower

@@ -50,12 +50,14 @@ class ReactionModel:
         return [self._reaction(shares, column) for column in np.argsort(-shares)[:count]]
 
     def reaction(self, concepts: Floats, word: str) -> Reaction:
+        return self._reaction(self.shares(concepts[None])[0], self.words.index(word))
+
+    def require_word(self, word: str) -> None:
         if word not in self.words:
             raise ReelpulseError(
                 f"{word} is not a reaction that these viewers have: "
                 f"try one such as {', '.join(self.words[:10])}."
             )
-        return self._reaction(self.shares(concepts[None])[0], self.words.index(word))
 
     def _reaction(self, shares: Floats, column: int | np.integer) -> Reaction:
         share, lift = float(shares[column]), float(shares[column] / self.prior[column])

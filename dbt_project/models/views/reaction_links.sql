@@ -1,0 +1,5 @@
+select
+    reaction,
+    concept,
+    odds_ratio
+from {{ source('raw', 'visual_links') }}
