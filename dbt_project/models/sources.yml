@@ -25,6 +25,12 @@ sources:
       - name: danmaku_noise
       - name: danmaku_highlights
       - name: gate_results
+      - name: current_media
+      - name: visual_files
+      - name: visual_covers
+      - name: visual_fusions
+      - name: visual_reactions
+      - name: visual_links
 
   - name: app
     description: What people enter.
