@@ -1,6 +1,7 @@
 """The site as a Django app."""
 
 import io
+from importlib import import_module
 from pathlib import Path
 
 from babel.messages.mofile import write_mo
@@ -15,6 +16,10 @@ CATALOGUES = Path(__file__).with_name("locale")
 
 class PortalConfig(AppConfig):
     name = "portal"
+
+    def import_models(self) -> None:
+        super().import_models()
+        import_module("portal.exchange.models")
 
     def ready(self) -> None:
         """Compile the translations into the home, so that no machine needs gettext."""

@@ -125,6 +125,7 @@ class PreferencesForm(forms.Form):
     language = forms.ChoiceField(
         label=_("Language of mail"), choices=settings.LANGUAGES, widget=forms.RadioSelect
     )
+    hears_of_exchange = forms.BooleanField(label=_("Notices from the exchange"), required=False)
     hears_of_operations = forms.BooleanField(
         label=_("Failed runs, held batches and requests"), required=False
     )

@@ -38,6 +38,7 @@ class Topic(models.TextChoices):
     ACCOUNT = "account", _("Your account")
     ALERTS = "alerts", _("Alerts")
     DIGEST = "digest", _("Digest")
+    EXCHANGE = "exchange", _("Notices from the exchange")
     OPERATIONS = "operations", _("Failed runs, held batches and requests")
 
 
@@ -58,6 +59,7 @@ class Member(AbstractBaseUser):
     digest = models.TextField(choices=Digest, default=Digest.DAILY)
     muted_alerts = models.JSONField(default=list)
     watched_words = models.JSONField(default=list)
+    hears_of_exchange = models.BooleanField(default=True)
     hears_of_operations = models.BooleanField(default=True)
 
     objects: ClassVar[BaseUserManager["Member"]] = BaseUserManager()

@@ -10,7 +10,7 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 
 # The site has no script, so a comment that escaped its escaping could still run nothing.
 _POLICY = (
-    "default-src 'none'; style-src 'self'; img-src 'self'; "
+    "default-src 'none'; style-src 'self'; media-src 'self'; img-src 'self' data:; "
     "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 

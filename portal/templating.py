@@ -24,7 +24,7 @@ def environment(**options: Any) -> Environment:
     )
     jinja.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     jinja.filters.update(
-        whole=whole, signed=signed, percent=percent, moment=_moment, aspect=wording.aspect_name
+        whole=whole, signed=signed, percent=percent, moment=moment, aspect=wording.aspect_name
     )
     jinja.globals.update(
         link=link,
@@ -41,8 +41,8 @@ def environment(**options: Any) -> Environment:
     return jinja
 
 
-def _moment(moment: datetime | None) -> str:
-    return f"{timezone.localtime(moment):%Y-%m-%d %H:%M}" if moment else UNKNOWN
+def moment(time: datetime | None) -> str:
+    return f"{timezone.localtime(time):%Y-%m-%d %H:%M}" if time else UNKNOWN
 
 
 def _amended(request: HttpRequest, **changes: Any) -> str:

@@ -7,7 +7,7 @@ from django.views.i18n import set_language
 
 from portal.access import ADMIN_PREFIX, approval_not_required
 from portal.forms import SignInForm
-from portal.views import accounts, administration, comments, notices, preferences, results
+from portal.views import accounts, administration, comments, covers, notices, preferences, results, topics
 
 _sign_in = auth.LoginView.as_view(template_name="accounts/sign_in.html", form_class=SignInForm)
 
@@ -25,10 +25,13 @@ urlpatterns = [
     path("videos/", results.videos, name="videos"),
     path("video/", results.video, name="video"),
     path("compare/", results.compare, name="compare"),
+    path("topics/", topics.topics, name="topics"),
+    path("topics/judge/", topics.judge, name="judge-topic"),
     path("comments/", comments.explorer, name="comments"),
     path("comments/thread/", comments.thread, name="thread"),
     path("comments/correct/", comments.correct, name="correct"),
     re_path(r"^comments\.(?P<extension>csv|xlsx)$", comments.export, name="export"),
+    path("cover/", covers.cover, name="cover"),
     path("follow/", preferences.follow, name="follow"),
     path("settings/", preferences.preferences, name="preferences"),
     path("settings/password/", accounts.ChangePasswordView.as_view(), name="change-password"),
@@ -42,6 +45,7 @@ urlpatterns = [
     path("password/", accounts.forgotten_password, name="forgotten-password"),
     path("password/<uidb64>/<token>/", accounts.NewPasswordView.as_view(), name="new-password"),
     path("language/", login_not_required(set_language), name="language"),
+    path("", include("portal.exchange.urls")),
     path(ADMIN_PREFIX, include(_admin_patterns)),
 ]
 

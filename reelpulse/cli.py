@@ -12,6 +12,7 @@ from reelpulse.commands import (
     danmaku,
     dashboards,
     demo,
+    exchange,
     forgetting,
     importing,
     labelling,
@@ -21,6 +22,8 @@ from reelpulse.commands import (
     sentiment,
     serving,
     sources,
+    topics,
+    visual,
     warehouse,
 )
 from reelpulse.output import stderr
@@ -54,8 +57,11 @@ app.add_typer(batches.app, name="batches")
 app.add_typer(warehouse.app, name="warehouse")
 app.add_typer(sentiment.app, name="sentiment")
 app.add_typer(danmaku.app, name="danmaku")
+app.add_typer(topics.app, name="topics")
+app.add_typer(visual.app, name="visual")
 app.add_typer(labelling.app, name="label")
 app.add_typer(members.app, name="members")
+app.add_typer(exchange.app, name="exchange")
 
 
 def main() -> None:

@@ -35,14 +35,14 @@ def queue_failures(now: datetime) -> int:
     )
     # A fault that lasts is told once a day, however often it is met.
     return sum(
-        _tell_admins(hashlib.sha256(str(tuple(row)).encode()).hexdigest(), partial(write, row))
+        tell_admins(hashlib.sha256(str(tuple(row)).encode()).hexdigest(), partial(write, row))
         for write, rows in ((_failure_letter, failures), (_held_letter, batches))
         for row in rows
     )
 
 
 def tell_of_applicant(applicant: Member) -> None:
-    _tell_admins(
+    tell_admins(
         f"applicant {applicant.pk}",
         lambda: Letter(
             _("A registration waits for you"),
@@ -54,7 +54,7 @@ def tell_of_applicant(applicant: Member) -> None:
 
 
 def tell_of_request(asked: FollowRequest) -> None:
-    _tell_admins(
+    tell_admins(
         f"request {asked.pk}",
         lambda: Letter(
             _("A member asks to follow something"),
@@ -81,6 +81,6 @@ def _held_letter(batch: Any) -> Letter:
     )
 
 
-def _tell_admins(key: str, write: Callable[[], Letter]) -> int:
+def tell_admins(key: str, write: Callable[[], Letter]) -> int:
     admins = Member.objects.filter(is_admin=True, status=Status.APPROVED, hears_of_operations=True)
     return sum(queue(admin, Topic.OPERATIONS, key, write) for admin in admins)

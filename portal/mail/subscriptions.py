@@ -14,6 +14,7 @@ _SALT = "unsubscribe"
 _SILENCE: dict[str, dict[str, Any]] = {
     Topic.ALERTS: {"muted_alerts": AlertKind.values},
     Topic.DIGEST: {"digest": Digest.OFF},
+    Topic.EXCHANGE: {"hears_of_exchange": False},
     Topic.OPERATIONS: {"hears_of_operations": False},
 }
 

@@ -20,7 +20,7 @@ def add_admin(
         password = typer.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
     else:
         password = sys.stdin.readline().rstrip("\r\n")
-    _open_site()
+    open_site()
     from portal.forms import RegistrationForm
     from portal.models import Member, Status
 
@@ -36,7 +36,7 @@ def add_admin(
 @app.command("list")
 def list_members(output_format: FormatOption = Format.TABLE) -> None:
     """List everyone who has registered."""
-    _open_site()
+    open_site()
     from portal.models import Member
 
     columns = ("email", "name", "status", "is_admin", "digest")
@@ -45,19 +45,21 @@ def list_members(output_format: FormatOption = Format.TABLE) -> None:
 
 @app.command()
 def remove(email: str) -> None:
-    """Delete an account, with its grants, alerts and mail. Its corrections stay."""
-    _open_site()
+    """Delete an account, with its grants, mail and works. Corrections and the record stay."""
+    open_site()
+    from portal.exchange.deals import delete_account
     from portal.models import Member
 
-    if not Member.objects.filter(email=email.lower()).delete()[0]:
+    if (member := Member.objects.filter(email=email.lower()).first()) is None:
         raise ReelpulseError(f"{email} has no account: see `reelpulse members list`.")
+    delete_account(member)
     stderr.print(f"{email} is removed.")
 
 
 @app.command()
 def outbox(output_format: FormatOption = Format.TABLE) -> None:
     """List the mail that has not been sent, with its text and links."""
-    _open_site()
+    open_site()
     from portal.models import Mail
 
     waiting = Mail.objects.filter(sent_at=None).order_by("queued_at")
@@ -72,7 +74,7 @@ def mail(
     ] = False,
 ) -> None:
     """Write and send the mail that is due, as the mail DAG does. Nothing is sent twice."""
-    _open_site()
+    open_site()
     from django.utils import timezone
 
     from portal.mail.delivery import deliver, retry_refused
@@ -88,7 +90,7 @@ def mail(
     stderr.print(f"Mail written: {queued_count}. Sent: {sent_count}.")
 
 
-def _open_site() -> None:
+def open_site() -> None:
     """Django's models can be imported only after this."""
     from portal.bootstrap import start_django
     from reelpulse.services.stores import open_home

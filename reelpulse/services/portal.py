@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication
 
@@ -42,23 +43,26 @@ def start(settings: Settings) -> None:
 
 
 def application() -> WSGIApplication:
-    """The site, joined to the one thing that it needs of the crawlers."""
+    """The site, joined to what it needs of the crawlers and of Airflow."""
     from django.core.handlers.wsgi import WSGIHandler
     from django.urls import reverse
 
     from crawlers.sites import identify
     from ml.text.terms import query_words
     from portal.bootstrap import start_django
+    from reelpulse.runs.waking import wake
 
     start_django()
+    from portal.exchange.views.support import WAKE
     from portal.forms import IDENTIFY
 
     # Load the views and the dictionary now, so that no first visitor waits for them.
     reverse("overview")
     query_words("预热")
     site = WSGIHandler()
+    joints = {IDENTIFY: identify, WAKE: partial(wake, Settings(), "exchange")}
 
     def respond(environ: dict[str, Any], start_response: StartResponse) -> Iterable[bytes]:
-        return site(environ | {IDENTIFY: identify}, start_response)
+        return site(environ | joints, start_response)
 
     return respond

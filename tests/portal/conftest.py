@@ -16,6 +16,7 @@ from storage.connections import owner_login, portal_login, transaction
 from storage.settings import Settings
 from tests.portal.mailbox import Mailbox
 from tests.portal.story import land_story
+from tests.portal.windows import open_window, public_url  # noqa: F401
 from tests.servers import mongo_url_on, postgres_url_on
 from tests.studio import Studio
 
@@ -61,7 +62,7 @@ def site(warehouse, home, monkeypatch):
     with transaction(settings) as work:
         work.execute("""
             delete from app.corrections; delete from app.watchlist; delete from raw.run_failures;
-            truncate app.portal_member, app.axes_accessattempt cascade
+            truncate app.portal_member, app.portal_entry, app.axes_accessattempt cascade
         """)
     hashers = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     with override_settings(REELPULSE=settings, PASSWORD_HASHERS=hashers):

@@ -5,10 +5,12 @@ from django.test import Client
 from selectolax.lexbor import LexborHTMLParser
 
 from crawlers.sites import identify
+from portal.exchange.views.support import WAKE
 from portal.forms import IDENTIFY
 from portal.models import Grant, Member, Status
 
 PASSWORD = "quiet river 77"
+PHONE = {"width": 375, "height": 740}
 
 
 def member(name="mei", creator="mei", **fields):
@@ -24,7 +26,7 @@ def admin(**fields):
 
 
 def browser(signed_in=None, **options):
-    client = Client(HTTP_HOST="localhost", **{IDENTIFY: identify}, **options)
+    client = Client(HTTP_HOST="localhost", **{IDENTIFY: identify, WAKE: lambda: None} | options)
     if signed_in:
         client.force_login(signed_in, "django.contrib.auth.backends.ModelBackend")
     return client
@@ -38,3 +40,14 @@ def page(client, path, **query):
 
 def texts(document, selector):
     return [node.text() for node in document.css(selector)]
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def sign_in(page, email):
+    page.goto("/")
+    page.get_by_label("E-mail address").fill(email)
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Sign in")

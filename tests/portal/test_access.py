@@ -1,6 +1,7 @@
 """Nobody sees or changes what is not theirs."""
 
 import io
+import uuid
 import zipfile
 
 import psycopg2
@@ -17,7 +18,7 @@ RIVALS = "bilibili:secret"
 PUBLIC = {"register", "mail-sent", "confirm", "sign-in", "language", "unsubscribe"}
 PUBLIC |= {"forgotten-password", "new-password"}
 OWN_ACCOUNT = {"standing", "sign-out"}
-ADMINS = {"members", "member", "decide", "grant", "revoke", "answer"}
+ADMINS = {"members", "member", "decide", "grant", "revoke", "answer", "review", "release"}
 
 
 def every_url(rival):
@@ -31,6 +32,9 @@ def every_url(rival):
         "request_id": asked.pk,
         "token": f"{rival.pk}.digest:guess",
         "uidb64": "MQ",
+        # tests/portal/exchange/test_rights.py aims these at real works and licences.
+        **dict.fromkeys(("work_id", "licence_id"), uuid.UUID(int=0)),
+        **dict.fromkeys(("offer_id", "number"), 0),
     }
     for name, (forms, *_) in get_resolver().reverse_dict.items():
         for extension in ("csv", "xlsx") if name == "export" else [None]:

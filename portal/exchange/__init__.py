@@ -1,0 +1,1 @@
+"""The exchange: members offer their own clips, and license each other's."""

@@ -1,0 +1,121 @@
+"""Compares works with each other and with collected clips, through the near-duplicate index."""
+
+import io
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+from django.conf import settings
+from django.db import transaction
+
+from ml.duplicates.catalogue import Catalogue, Match
+from ml.duplicates.fingerprints import Fingerprint, fingerprint, version
+from portal.exchange.intake import LIMITS
+from portal.exchange.models import Event, Sighting, Stage, Work, change
+from portal.exchange.published import copies_of
+from portal.exchange.record import note
+from portal.links import video_key
+from storage.connections import select
+
+_COLLECTED = """
+    select media.platform, media.video_id, digest
+    from raw.current_media as media
+    inner join raw.fingerprints using (digest)
+    where media.kind = 'clip' and raw.fingerprints.version = %s
+"""
+_DIGEST = f"""
+    select md5(concat(%s, string_agg(clip::text, '' order by clip))) as digest
+    from ({_COLLECTED}) as clip
+"""
+
+
+class _Fingerprints(Mapping[UUID, Fingerprint]):
+    """Each is read only when the index proposes its work."""
+
+    def __init__(self, works: dict[UUID, Work]) -> None:
+        self._works = works
+
+    def __getitem__(self, work_id: UUID) -> Fingerprint:
+        return _fingerprint_of(self._works[work_id])
+
+    def __iter__(self) -> Iterator[UUID]:
+        return iter(self._works)
+
+    def __len__(self) -> int:
+        return len(self._works)
+
+
+def index(work: Work, original: Path) -> None:
+    taken = fingerprint(original, LIMITS)
+    np.save(codes := io.BytesIO(), taken.codes)
+    work.files.codes.write([codes.getvalue()])
+    work.files.fingerprint.write([taken.to_bytes()])
+    change(work, fingerprint_version=version())
+
+
+def likest_of_others(work: Work) -> tuple[Work, float] | None:
+    """Another member's work that this one duplicates, and the seconds that they share."""
+    others = Work.objects.filter(stage__in=(Stage.LISTED, Stage.HELD)).exclude(owner=work.owner)
+    works = {other.pk: _indexed(other) for other in others}
+    codes = {pk: np.load(io.BytesIO(other.files.codes.read())) for pk, other in works.items()}
+    matches = Catalogue(_Fingerprints(works), codes).matches(_fingerprint_of(work))
+    # A copy that waits for review must not hold up the owner of the work that it copied.
+    for match in matches:
+        if (resembled := works[match.key].resembles) is None or resembled.owner != work.owner:
+            return works[match.key], _shared_seconds(match)
+    return None
+
+
+def report_copies() -> int:
+    """Look for listed works among the collected clips. Tell owners of new finds, and count them."""
+    listed = Work.objects.filter(stage=Stage.LISTED)
+    if not listed.exists():
+        return 0
+    (collected,) = select(settings.REELPULSE, _DIGEST, [version(), version()])
+    if due := listed.exclude(compared_with=collected.digest):
+        from ml.duplicates.library import collected_catalogue
+
+        clips = select(settings.REELPULSE, _COLLECTED, [version()])
+        catalogue = collected_catalogue(settings.REELPULSE)
+        for work in due:
+            matches = catalogue.matches(_fingerprint_of(_indexed(work)))
+            _keep_sightings(work, {match.key: _shared_seconds(match) for match in matches}, clips)
+            change(work, compared_with=collected.digest)
+    return sum(map(_tell_owner, listed.filter(sighting__is_told=False).distinct()))
+
+
+@transaction.atomic
+def _keep_sightings(work: Work, seconds_by_digest: dict[str, float], clips: list[Any]) -> None:
+    """A row outlives its video, so that one which comes back is not told twice."""
+    sightings = Sighting.objects.filter(work=work)
+    sightings.update(shared_seconds=0)
+    for platform, video_id, digest in clips:
+        if digest in seconds_by_digest:
+            shared = {"shared_seconds": seconds_by_digest[digest]}
+            sightings.update_or_create(shared, work=work, platform=platform, video_id=video_id)
+
+
+@transaction.atomic
+def _tell_owner(work: Work) -> int:
+    untold = [video for video in copies_of(work) if not video.is_told]
+    for video in untold:
+        note(Event.SIGHTED, work, video=f"{video.name} ({video.url or video_key(video)})")
+    Sighting.objects.filter(pk__in=[video.id for video in untold]).update(is_told=True)
+    return len(untold)
+
+
+def _indexed(work: Work) -> Work:
+    if work.fingerprint_version != version():
+        with work.files.original.unsealed() as original:
+            index(work, original)
+    return work
+
+
+def _fingerprint_of(work: Work) -> Fingerprint:
+    return Fingerprint.from_bytes(work.files.fingerprint.read())
+
+
+def _shared_seconds(match: Match[Any]) -> float:
+    return sum(span.a_end - span.a_start for span in match.spans)

@@ -1,0 +1,1 @@
+"""The exchange's pages, and its video."""

@@ -1,0 +1,49 @@
+"""Duplicates among the uploads, and copies among what was collected."""
+
+import pytest
+
+from portal.exchange import processing
+from portal.exchange.models import Stage, Work
+from portal.models import Mail
+from tests.clips import scene, write_clip
+from tests.portal.exchange.market import TERMS
+from tests.portal.people import texts
+
+
+@pytest.fixture(scope="module")
+def excerpt(tmp_path_factory):
+    """Most of the `clip`, at half its size."""
+    path = tmp_path_factory.mktemp("likeness") / "excerpt.mp4"
+    return write_clip(path, scene(1, size=(384, 216))[12:, ::2, ::2]).read_bytes()
+
+
+def test_a_duplicate_of_another_members_work_is_held_for_review(
+    mei, lan, bo, admin, clip, excerpt, tmp_path
+):
+    original = mei.publish(clip, title="Original")
+    held = lan.publish(excerpt, title="Taken")
+    assert (held.stage, held.resembles) == (Stage.HELD, original)
+    assert held.shared_seconds == pytest.approx(5, abs=1)
+    assert bo.get("work-preview", held).status_code == 404
+    assert "not in the catalogue" in lan.post("make-offer", held, **TERMS).text
+    assert lan.post("release", held).status_code == 403
+    processing.settle()
+    assert Mail.objects.get(member=admin.member).subject == "An upload waits for your review"
+    assert texts(admin.page("review"), ".name") == ["Taken", "Original"]
+
+    assert mei.publish(excerpt, title="Her own cut").stage == Stage.LISTED
+    other = write_clip(tmp_path / "other.mp4", scene(8, seconds=3)).read_bytes()
+    assert bo.publish(other, title="Unrelated").stage == Stage.LISTED
+
+    admin.post("release", held)
+    assert "Taken" in texts(bo.page("exchange"), ".work b")
+
+
+def test_fingerprints_of_an_older_version_are_taken_again(mei, lan, admin, clip, excerpt):
+    mei.publish(clip).files.fingerprint.write([b"of another version"])
+    Work.objects.update(fingerprint_version="0")
+    held = lan.publish(excerpt)
+    assert held.stage == Stage.HELD
+    admin.post("remove-work", held)
+    assert not held.files.folder.exists()
+    assert "another member’s work. · By an administrator" in lan.page("record").text()

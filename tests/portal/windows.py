@@ -1,0 +1,69 @@
+"""The running site in Chromium, behind the manual's proxy."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from reelpulse.services import portal
+from reelpulse.services.daemon import is_listening
+from reelpulse.services.programs import installed_bin
+from storage.connections import LOOPBACK
+from storage.settings import Settings
+from tests.cli import eventually
+from tests.portal.mailbox import free_port
+
+MANUAL = Path(__file__).parents[2] / "docs" / "members.md"
+# Caddy signs for localhost by itself. These keep it on loopback and out of the trust store.
+CADDY_OPTIONS = f"""{{
+    admin off
+    auto_https disable_redirects
+    default_bind {LOOPBACK}
+    skip_install_trust
+}}
+"""
+
+
+@pytest.fixture
+def public_url(mailbox, monkeypatch, tmp_path):
+    site_port, proxy_port = free_port(), free_port()
+    monkeypatch.setenv("REELPULSE_PUBLIC_URL", url := f"https://localhost:{proxy_port}")
+    settings = Settings(ports={"site": site_port})
+    recipe = re.search(r"```caddyfile\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)[1]
+    recipe = recipe.replace(":8000", f":{site_port}").replace("pulse.example.com", url)
+    (tmp_path / "Caddyfile").write_text(CADDY_OPTIONS + recipe)
+    command = [installed_bin(settings, "caddy", "2") / "caddy", "run"]
+    with subprocess.Popen(command, cwd=tmp_path, env={"HOME": str(tmp_path)}) as proxy:
+        try:
+            portal.start(settings)
+            eventually(
+                lambda: is_listening(proxy_port) and list(tmp_path.rglob("localhost.crt")), 60
+            )
+            yield url
+        finally:
+            proxy.terminate()
+            portal.daemon(settings).stop()
+
+
+@pytest.fixture
+def open_window(public_url):
+    """Opens a window, and fails the test if one loads from another host or breaks the policy."""
+    faults = []
+
+    def open_one(**options):
+        page = browser.new_page(base_url=public_url, ignore_https_errors=True, **options)
+        page.set_default_timeout(60_000)
+        page.on("request", lambda made: made.url.startswith(public_url) or faults.append(made.url))
+        page.on("console", lambda said: said.type == "error" and faults.append(said.text))
+        return page
+
+    with sync_playwright() as playwright:
+        program = os.environ.get("REELPULSE_BROWSER") or shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=program)
+        expect.set_options(timeout=60_000)
+        yield open_one
+    assert faults == []
