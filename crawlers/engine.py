@@ -7,6 +7,7 @@ from collections import Counter
 
 from crawlers.access import Access, Equipment
 from crawlers.coverage import CutShortError
+from crawlers.downloads import download_new
 from crawlers.frontier import LEASE_SECONDS, Frontier, Lead, Task
 from crawlers.listings import read_listing
 from crawlers.memory import History, Memory, Store, histories
@@ -168,6 +169,8 @@ class _Shard:
             shortfall = await visit.make(explore)
             turn.has_gained = memory.comment_count + len(memory.danmaku_ids) > held
             advertised_count = visit.advertised_count
+            if shortfall is None or shortfall.outcome is not Outcome.BLOCKED:
+                await download_new(access, link, visit.offers, history, turn, self._recorder)
         report(shortfall, history.comment_count if advertised_count is None else advertised_count)
         history.outcome = shortfall.outcome if shortfall else Outcome.COMPLETE
         history.visited_on = self._day

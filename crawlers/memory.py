@@ -49,6 +49,8 @@ class History(msgspec.Struct, kw_only=True):
     # For each part that was read, the video's danmaku count at the time.
     danmaku_counts: dict[str, int | None] = {}
     has_unread_danmaku: bool = False
+    # For the poster and the clip: the address that was stored, or the day on which that failed.
+    files: dict[str, str] = {}
 
     # Every thread up to this time has been read, but for the stretches, which are newest first.
     newest_at: datetime | None = None

@@ -18,6 +18,7 @@ _FAMILIES = {
     "bilibili": "crawlers.sites.bilibili.parsing",
     "crawl": "crawlers.coverage",
     "import": "crawlers.importers.parsing",
+    "media": "storage.media_landing",
     "peertube": "crawlers.sites.peertube.parsing",
     "recipe": "crawlers.sites.recipes.parsing",
     "youtube": "crawlers.sites.youtube.parsing",

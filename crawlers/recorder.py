@@ -11,7 +11,8 @@ from crawlers.night import Night
 from crawlers.parsing import parse_page
 from storage.erased import Erased
 from storage.landing import Batch, LandingZone, Page
-from storage.records import Outcome
+from storage.media_landing import media_page, send_home
+from storage.records import Media, Outcome
 
 
 class Recorder:
@@ -33,6 +34,11 @@ class Recorder:
             self._landing.land(self.batch, self._erased.sieve(page, parse_page))
         except DocumentTooLarge:
             raise CutShortError(Outcome.CAPPED, "a page is too large to store") from None
+
+    def land_media(self, media: Media, address: str, content: bytes | None) -> None:
+        if content:
+            media.digest, media.byte_count = send_home(self._landing, self.batch, content)
+        self.land(media_page(media, address))
 
     def report(self, url: str, **coverage: Any) -> None:
         # The latest report wins, and MongoDB keeps times only to the millisecond.

@@ -13,7 +13,7 @@ from crawlers.coverage import UNPARSEABLE, CutShortError
 from crawlers.memory import Memory
 from crawlers.parsing import SHAPE_ERRORS, parser_of
 from crawlers.revisits import note_counters
-from crawlers.sites.contract import Link
+from crawlers.sites.contract import Link, Offer
 from crawlers.turn import Turn, TurnOverError
 from storage.landing import Page
 from storage.records import Counters, Danmaku, Outcome, Record, Refusal, Video
@@ -42,6 +42,7 @@ class Visit:
         self, access: Access, link: Link, memory: Memory, turn: Turn, land: Callable[[Page], None]
     ) -> None:
         self.advertised_count: int | None = None
+        self.offers: list[Offer] = []
         self._access = access
         self._reader = access.reader()
         self._day = access.equipment.night.day
@@ -65,6 +66,8 @@ class Visit:
         self._turn.require_more()
         opened = await self._reader.open_video(self._link)
         video, counters = self._keep_video(opened.pages)
+        posters = [Offer("poster", str(video.poster_url))] if video.poster_url else []
+        self.offers = [*posters, *opened.offers]
         on_related(opened.related)
         danmaku_shortfall = None
         try:

@@ -12,6 +12,7 @@ from plugins.tidying import tidy_up, withdraw_posts
 from storage import ledger, loader, publisher
 from storage.connections import transaction
 from storage.erased import read_erased
+from storage.media_landing import settle_files
 from storage.settings import Settings
 from storage.watchlist import watched_sources
 
@@ -37,6 +38,7 @@ def load(params: dict[str, Any] | None = None) -> int:
 
     if params and params["replay"]:
         loader.forget_derived(Settings())
+    settle_files(Settings())
     loaded_count = loader.load(Settings(), parse_page)
     withdraw_posts(Settings(), parse_page)
     return loaded_count

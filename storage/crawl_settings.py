@@ -4,6 +4,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, SecretStr
 
+from storage.records import MediaKind
+
 
 class CrawlSettings(BaseModel):
     """How much is collected, and how gently. docs/sources.md explains each setting."""
@@ -15,6 +17,7 @@ class CrawlSettings(BaseModel):
     requests_per_second: float = Field(default=1, ge=0.001, le=10_000)
     request_timeout_seconds: float = Field(default=20, gt=0)
     response_megabytes: int = Field(default=32, ge=1)
+    downloads: list[MediaKind] = ["poster", "clip"]
 
     crawl_shards: int = Field(default=2, ge=1, le=256)
     crawl_minutes: float = Field(default=180, gt=0)

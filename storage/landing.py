@@ -1,6 +1,7 @@
 """The landing zone: MongoDB's record of what was collected, one document a page or file chunk."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, date, datetime
 from typing import Any, Literal, Self
 
@@ -90,6 +91,17 @@ class LandingZone:
         )
         self.database.batches.insert_one(msgspec.to_builtins(batch))
         return batch
+
+    @contextmanager
+    def importing(self, source: str, day: date) -> Iterator[Batch]:
+        """A batch that is sealed when the block ends, or undone if it raises."""
+        batch = self.open_batch("import", source, day)
+        try:
+            yield batch
+            self.seal(batch)
+        except BaseException:
+            self.undo(batch.batch_id)
+            raise
 
     def land(self, batch: Batch, page: Page) -> None:
         self.database.pages.insert_one({"batch_id": batch.batch_id, **msgspec.structs.asdict(page)})

@@ -15,8 +15,12 @@ from storage.records import MediaKind
 from storage.settings import Settings
 
 FOLDER = ("media", "v1")
-# The shelf of what crawls and imports brought. A file that no landed page names is swept from it.
+# The shelf of what crawls and imports brought. Undoing a batch takes its files off it.
 COLLECTED = "collected"
+_SUFFIXES: dict[MediaKind, str] = {
+    "clip": ".mp4 .m4v .mov .3gp .mkv .webm .avi .flv .ts .mts .m2ts .mpg .mpeg .wmv .ogv .gif",
+    "poster": ".jpg .jpeg .png .webp .avif",
+}
 _DIGEST = re.compile(r"[0-9a-f]{64}")
 
 
@@ -66,6 +70,11 @@ class MediaStore:
 
     def remove(self, digest: str) -> None:
         self.path(digest).unlink(missing_ok=True)
+
+
+def kind_by_name(path: Path) -> MediaKind | None:
+    suffix = path.suffix.lower()
+    return next((kind for kind, known in _SUFFIXES.items() if suffix in known.split()), None)
 
 
 def chunks_of(file: BinaryIO) -> Iterator[bytes]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from crawlers.importers.fields import FileContext
 from crawlers.importers.history import ID_FIELDS, History
+from crawlers.importers.media_files import MediaImporter
 from crawlers.importers.options import ImportOptions
 from crawlers.importers.parsing import parse_page
 from crawlers.importers.platforms import bare_name
@@ -21,6 +22,7 @@ from storage.erased import read_erased
 from storage.errors import ReelpulseError
 from storage.landing import LandingZone, Page
 from storage.masking import Pseudonyms, storable
+from storage.media import kind_by_name
 from storage.settings import Settings
 
 Progress = Callable[[Summary], None]
@@ -40,9 +42,12 @@ class Importer:
         self._zone = zone
         self._history = History(settings, zone) if zone else None
         self._author_key = Pseudonyms(settings).author_key
+        self._media = MediaImporter(settings, zone)
 
     def run(self, path: Path, options: ImportOptions, progress: Progress | None = None) -> Summary:
         """Import a file whole, or raise and leave nothing of it."""
+        if kind := kind_by_name(path):
+            return self._media.run(path, kind, options)
         with _without_cycle_checks(), self._reconciled(path, options, progress) as records:
             summary = records.summary
             if not summary.videos and summary.refused:
@@ -105,14 +110,9 @@ class Importer:
             summary.notes.append(f"Batch {earlier_batch_id} has the same rows, so none landed.")
             return
         source, erased = storable(str(summary.path.absolute())), read_erased(self._settings)
-        batch = zone.open_batch("import", source, datetime.now(self._settings.timezone).date())
-        try:
+        with zone.importing(source, datetime.now(self._settings.timezone).date()) as batch:
             for page in _pages(records, source):
                 zone.land(batch, erased.sieve(page, parse_page))
-            zone.seal(batch)
-        except BaseException:
-            zone.undo(batch.batch_id)
-            raise
         summary.batch_id = batch.batch_id
         history.add(batch.batch_id, is_loaded=False)
 

@@ -38,6 +38,8 @@ class Summary:
     videos: set[tuple[str, str]] = field(default_factory=set)
     # The video that rows were put under because the file names none.
     stand_in: VideoKey | None = None
+    # Set for a clip or a poster, which has no tables.
+    media_kind: str | None = None
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -87,7 +89,8 @@ class Summary:
             yield "  Most rows were refused, so a run will hold the batch until you release it."
 
     def _contents(self) -> str:
-        kinds = " and ".join(sorted({layout.kind for _, layout in self.layouts})).capitalize()
+        tables = " and ".join(sorted({layout.kind for _, layout in self.layouts}))
+        kinds = (self.media_kind or tables).capitalize()
         platforms = ", ".join(sorted({platform for platform, _ in self.videos})[:5])
         if len(self.videos) > 1:
             rest = f" Rows that name none are under {self.stand_in[1]!r}." if self.stand_in else ""

@@ -56,6 +56,7 @@ class SampleVideo:
     related: list[int] = field(default_factory=list)
     # Visitors who are not signed in see only three threads.
     is_walled: bool = False
+    has_poster: bool = False
 
     @property
     def bvid(self) -> str:

@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 from crawlers.sample_site.model import DAY, SampleVideo
 from crawlers.sample_site.payloads import Snapshot
+from crawlers.sample_site.posters import poster_of
 from crawlers.sample_site.server import LoopbackSite, Reply, Request
 from crawlers.sample_site.story import RIVAL, STUDIO, story_videos
 from crawlers.sites.bilibili.ids import PLATFORM, video_key
@@ -46,6 +47,7 @@ class SampleSite(LoopbackSite):
             r"/(?:space/\d+|v/popular/all)?/?": lambda request: _page("示例站", "listing.js"),
             r"/login": self._sign_in,
             r"/static/(video\.js|listing\.js|site\.css)": _static_file,
+            r"/posters/(\d+)\.jpg": _poster,
             r"/x/space/wbi/arc/search": self._creator_videos,
             r"/x/web-interface/popular": self._popular_videos,
             r"/x/v2/reply/wbi/main": self._threads,
@@ -94,7 +96,10 @@ class SampleSite(LoopbackSite):
             return _page("视频不见了", "video.js", _NOT_FOUND)
         snapshot = self._shown[aid]
         related = [self._shown[one].card() for one in snapshot.video.related if one in self._shown]
-        return _page(snapshot.video.title, "video.js", snapshot.state(related))
+        state = snapshot.state(related)
+        if snapshot.video.has_poster:
+            state["videoData"]["pic"] = f"{self.url}/posters/{aid}.jpg"
+        return _page(snapshot.video.title, "video.js", state)
 
     def _sign_in(self, request: Request) -> Reply:
         cookie = f"{SESSION_COOKIE}; Path=/; HttpOnly"
@@ -136,6 +141,10 @@ def _cards(snapshots: list[Snapshot], number: int) -> list[Payload]:
 
 def _success(data: Payload) -> Reply:
     return Reply.of_json({"code": 0, "message": "OK", "ttl": 1, "data": data})
+
+
+def _poster(request: Request, aid: str) -> Reply:
+    return Reply(poster_of(int(aid)), content_type="image/jpeg")
 
 
 def _static_file(request: Request, name: str) -> Reply:

@@ -38,6 +38,7 @@ def story_videos(start: int) -> Iterator[SampleVideo]:
             like_rate=entry["like_rate"],
             related=[aid for aid in aids if aid != entry["aid"]],
             is_walled=entry.get("is_walled", False),
+            has_poster=True,
         )
         audience = _Audience(video, number, start)
         for day, lines in entry["comments"].items():

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from crawlers.access import Access
     from crawlers.coverage import CutShortError
     from storage.landing import Page
+    from storage.records import MediaKind
     from storage.settings import Settings
     from storage.watchlist import Source
 
@@ -31,6 +32,14 @@ class Link(NamedTuple):
     url: str
     # Where the listing names it and the video's page may not.
     category: str | None = None
+
+
+class Offer(NamedTuple):
+    """A file that the site shows or offers for download. A stream is never one."""
+
+    kind: MediaKind
+    url: str
+    byte_count: int | None = None
 
 
 class Thread(NamedTuple):
@@ -51,6 +60,8 @@ class VideoPages:
     # Together they parse to the video and its counters.
     pages: list[Page]
     related: list[Link] = field(default_factory=list)
+    # The poster needs no offer: the video's record names it.
+    offers: list[Offer] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -111,6 +122,8 @@ class Site(ABC):
     domains: tuple[str, ...] = ()
     # Patterns of the hosts that the site's pages and data come from.
     hosts: tuple[str, ...] = ()
+    # Further hosts, from which only posters and offered files are taken.
+    file_hosts: tuple[str, ...] = ()
     login_url: str | None = None
     # For the message that refuses an address.
     example_urls: str

@@ -39,7 +39,7 @@ def import_files(
     ] = False,
     output_format: FormatOption = Format.TABLE,
 ) -> None:
-    """Land other tools' exports and your own sheets. Flags are needed only when it asks."""
+    """Land other tools' exports, your own sheets, and clips. Flags are needed only when it asks."""
     from crawlers.importers.importer import Importer
     from reelpulse.services.stores import open_home
     from storage.landing import LandingZone

@@ -9,6 +9,7 @@ from uuid import UUID
 from crawlers.coverage import CutShortError
 from crawlers.sites.contract import Link, Reader, Thread, ThreadPage, TooDeepError, VideoPages
 from crawlers.sites.markup import text_of
+from crawlers.sites.peertube.files import offered_clips
 from crawlers.sites.peertube.parsing import COMMENTS, VIDEO, comment_key
 from crawlers.sites.values import Payload, from_iso, only
 from crawlers.web.responses import Response
@@ -59,7 +60,8 @@ class PeerTubeReader(Reader):
         channel = only(video["channel"], "name", "host", "displayName")
         body = {**only(video, *_VIDEO_FIELDS), "channel": channel}
         origin = self.access.address("/").rstrip("/")
-        return VideoPages([self.access.page(VIDEO, link.url, body, origin=origin)])
+        offers = offered_clips(video, self.access.settings.response_megabytes << 20)
+        return VideoPages([self.access.page(VIDEO, link.url, body, origin=origin)], offers=offers)
 
     async def threads(self, cursor: str | None) -> ThreadPage:
         if self._is_closed:

@@ -19,6 +19,7 @@ class YouTube(Site):
     name = PLATFORM
     domains = ("youtube.com", "youtu.be")
     hosts = (API_HOST,)
+    file_hosts = ("i.ytimg.com",)
     example_urls = "youtube.com/watch?v=ID, youtube.com/shorts/ID or youtube.com/channel/UC…"
 
     def target(self, url: URL) -> Target | None:
