@@ -12,6 +12,7 @@ from reelpulse.commands import (
     danmaku,
     dashboards,
     demo,
+    duplicates,
     exchange,
     forgetting,
     importing,
@@ -59,6 +60,7 @@ app.add_typer(sentiment.app, name="sentiment")
 app.add_typer(danmaku.app, name="danmaku")
 app.add_typer(topics.app, name="topics")
 app.add_typer(visual.app, name="visual")
+app.add_typer(duplicates.app, name="duplicates")
 app.add_typer(labelling.app, name="label")
 app.add_typer(members.app, name="members")
 app.add_typer(exchange.app, name="exchange")

@@ -27,6 +27,11 @@ class Format(StrEnum):
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the rows.")]
 
 
+def say(line: str) -> None:
+    """A name from a file must not be able to drive the terminal."""
+    stderr.print("".join(mark if mark.isprintable() else " " for mark in line))
+
+
 def print_rows(columns: Sequence[str], rows: Rows, output_format: Format) -> None:
     """Print rows. CSV and JSON Lines are streamed; a table is held to measure its columns."""
     printers = {Format.TABLE: _print_table, Format.CSV: _print_csv, Format.JSONL: _print_jsonl}

@@ -10,13 +10,20 @@ _SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".xm
 _IGNORED_PREFIXES = (".", "~$", "__MACOSX")
 
 
+def visible_files(folder: Path) -> list[Path]:
+    return [
+        path
+        for path in sorted(folder.rglob("*"))
+        if not any(part.startswith(_IGNORED_PREFIXES) for part in path.relative_to(folder).parts)
+        and path.is_file()
+    ]
+
+
 def files_in(folder: Path) -> list[Path]:
     files = [
         path
-        for path in sorted(folder.rglob("*"))
+        for path in visible_files(folder)
         if path.name.lower().removesuffix(".gz").endswith(_SUFFIXES)
-        and not any(part.startswith(_IGNORED_PREFIXES) for part in path.relative_to(folder).parts)
-        and path.is_file()
     ]
     if not files:
         raise ReelpulseError(f"{folder} has no CSV, JSON, Excel or danmaku file: check the path.")

@@ -32,17 +32,15 @@ class Span(NamedTuple):
     b_start: float
     b_end: float
 
-    def swapped(self) -> "Span":
-        return Span(self.b_start, self.b_end, self.a_start, self.a_end)
+
+def swapped(spans: list[Span]) -> list[Span]:
+    return sorted(Span(one.b_start, one.b_end, one.a_start, one.a_end) for one in spans)
 
 
 class Comparison(NamedTuple):
     similarity: float
     spans: list[Span]
     is_mirrored: bool
-
-    def swapped(self) -> "Comparison":
-        return self._replace(spans=sorted(span.swapped() for span in self.spans))
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +85,7 @@ def compare(a: Fingerprint, b: Fingerprint, threshold: float = THRESHOLD) -> Com
         return None
     if (a.duration_seconds, a.codes.tobytes()) > (b.duration_seconds, b.codes.tobytes()):
         found = compare(b, a, threshold)
-        return found and found.swapped()
+        return found and found._replace(spans=swapped(found.spans))
     # A very long clip has fewer keyframes a second, and an alignment cannot skip that many.
     stride = max(1, round(a.per_second / b.per_second))
     best, best_weight = None, 0.0

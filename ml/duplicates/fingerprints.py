@@ -1,10 +1,8 @@
 """What is kept of a clip: codes to find it by, and small grey frames to confirm a find with."""
 
-import hashlib
 import io
 from dataclasses import dataclass, fields
 from functools import cache
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -14,13 +12,12 @@ from ml.duplicates.features import SIDE, describe
 from ml.duplicates.imaging import Box, Bytes, Floats, blurred, cropped, grey_of
 from ml.duplicates.network import Network
 from ml.duplicates.panes import find_panes
+from ml.duplicates.places import SHIPPED
 from ml.video.keyframes import Keyframes, read_keyframes
 from ml.video.limits import LIMITS, Limits, Source
 from storage.records import MediaProblem
 
-SHIPPED = Path(__file__).with_name("models") / "smvh.npz"
-# Raise it when the features or the stored form change: every clip is then read again.
-_FORMAT = 1
+CODE_BYTES = 32
 THUMBNAIL_SIDE = 48
 _HASHED_EVERY = 2
 # In grey levels. A frame with less detail is a blank, a fade or a plain wall.
@@ -45,6 +42,16 @@ class Fingerprint:
     places: NDArray[np.void]
     mirrored_codes: Bytes
 
+    @property
+    def shortfall(self) -> str | None:
+        """What a user should know of it, to follow the file's name."""
+        read = f"only the {self.duration_seconds:.0f} s that could be read are compared."
+        if self.problem is MediaProblem.TOO_SLOW:
+            return f"takes too long to decode: {read}"
+        if self.problem:
+            return f"is cut short or damaged: {read}"
+        return None if len(self.codes) else "shows only blank frames, so it matches nothing."
+
     def to_bytes(self) -> bytes:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         values["problem"] = str(self.problem or "")
@@ -61,12 +68,6 @@ class Fingerprint:
         values["problem"] = MediaProblem(values["problem"]) if values["problem"] else None
         values["thumbnails"] = values["thumbnails"].cumsum(axis=1, dtype=np.uint8)
         return cls(**values)
-
-
-@cache
-def version() -> str:
-    """Fingerprints can be compared only if this was the same when they were made."""
-    return f"{_FORMAT}-{hashlib.sha256(SHIPPED.read_bytes()).hexdigest()[:12]}"
 
 
 def fingerprint(source: Source, limits: Limits = LIMITS) -> Fingerprint:

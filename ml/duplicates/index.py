@@ -5,10 +5,11 @@ from math import isqrt
 
 import faiss
 import numpy as np
+from numpy.typing import NDArray
 
-from ml.duplicates.imaging import Bytes
+from ml.duplicates.imaging import Bytes, Indices
 
-RADIUS = 76
+_RADIUS = 76
 # Up to this many codes, every one is compared.
 _EXHAUSTIVE = 100_000
 _LISTS_PROBED = 12
@@ -33,29 +34,27 @@ class CodeIndex:
             self._index.nprobe = _LISTS_PROBED
         self._index.add(codes)
 
-    def ranked(self, asked: Bytes, radius: int = RADIUS) -> list[int]:
-        """The clips with a code within the radius of one that is asked, closest first."""
+    def ranked(self, asked: Bytes) -> list[int]:
+        """The clips with a code near one that is asked, closest first."""
         if not len(asked):
             return []
-        parts = [
-            self._votes(asked[start : start + _ASKED_AT_ONCE], radius)
-            for start in range(0, len(asked), _ASKED_AT_ONCE)
-        ]
-        clips, margins = np.hstack(parts)
-        order = np.lexsort((-margins, clips))
-        clips, margins = clips[order], margins[order]
+        parts = np.array_split(asked, -(-len(asked) // _ASKED_AT_ONCE))
+        clips, votes = map(np.concatenate, zip(*map(self._votes, parts), strict=True))
+        order = np.lexsort((-votes, clips))
+        clips, votes = clips[order], votes[order]
         is_counted = np.arange(len(clips)) - np.searchsorted(clips, clips) < _VOTES
-        scores = np.bincount(clips, is_counted * margins**2)
-        return np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)].tolist()  # type: ignore[no-any-return]
+        scores = np.bincount(clips, is_counted * votes)
+        return list(map(int, np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]))
 
-    def _votes(self, asked: Bytes, radius: int) -> np.ndarray:
-        """For each asked code and each clip near it: the clip, and how far inside the radius."""
-        limits, distances, found = self._index.range_search(asked, radius)
+    def _votes(self, asked: Bytes) -> tuple[Indices, NDArray[np.float64]]:
+        """Each asked code votes once for each clip that is near it."""
+        limits, distances, found = self._index.range_search(asked, _RADIUS)
         askers = np.arange(len(asked)).repeat(np.diff(limits).astype(np.intp))
         # One sort orders the hits by asker, clip and distance.
-        hits = np.sort(
-            (askers * self._clip_count + self._clips[found]) * radius + distances.astype(int)
-        )
-        pairs, distances = np.divmod(hits, radius)
+        pairs = askers * self._clip_count + self._clips[found]
+        pairs, distances = np.divmod(np.sort(pairs * _RADIUS + distances.astype(int)), _RADIUS)
         is_closest = np.diff(pairs, prepend=-1) != 0
-        return np.stack([pairs[is_closest] % self._clip_count, radius - distances[is_closest]])
+        askers, clips = np.divmod(pairs[is_closest], self._clip_count)
+        closeness = (_RADIUS - distances[is_closest]) ** 2.0
+        # A frame that many clips have, such as a channel's intro, says little about any of them.
+        return clips, closeness * np.sqrt(closeness / np.bincount(askers, closeness)[askers])

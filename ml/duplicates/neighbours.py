@@ -1,4 +1,4 @@
-"""The neighbour probabilities that a hasher learns to reproduce. Each row sums to 1, or is empty."""
+"""The neighbour probabilities that a hasher learns to reproduce. A row sums to 1, or to 0."""
 
 import faiss
 import numpy as np

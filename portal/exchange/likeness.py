@@ -11,7 +11,8 @@ from django.conf import settings
 from django.db import transaction
 
 from ml.duplicates.catalogue import Catalogue, Match
-from ml.duplicates.fingerprints import Fingerprint, fingerprint, version
+from ml.duplicates.fingerprints import Fingerprint, fingerprint
+from ml.duplicates.places import version
 from portal.exchange.intake import LIMITS
 from portal.exchange.models import Event, Sighting, Stage, Work, change
 from portal.exchange.published import copies_of

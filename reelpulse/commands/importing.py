@@ -10,7 +10,7 @@ import typer
 
 from crawlers.importers.folders import files_in
 from crawlers.importers.options import DateOrder, ImportOptions, Kind
-from reelpulse.output import Format, FormatOption, print_rows, stderr
+from reelpulse.output import Format, FormatOption, print_rows, say, stderr
 from storage.errors import ReelpulseError
 
 if TYPE_CHECKING:
@@ -100,18 +100,13 @@ def _import_each(
                 )
         except ReelpulseError as error:
             is_skipped = isinstance(error, UnknownTableError) and path not in named
-            _say(f"Skipped {error}" if is_skipped else f"Error: {error}")
+            say(f"Skipped {error}" if is_skipped else f"Error: {error}")
             has_failed |= not is_skipped
         else:
             summaries.append(summary)
             for line in summary.lines():
-                _say(line)
+                say(line)
     return summaries, has_failed
-
-
-def _say(line: str) -> None:
-    """A name from a file must not be able to drive the terminal."""
-    stderr.print("".join(mark if mark.isprintable() else " " for mark in line))
 
 
 def _summary_row(summary: "Summary") -> tuple[Any, ...]:
