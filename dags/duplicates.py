@@ -11,7 +11,7 @@ run goes on from where this one stopped.
 from airflow.sdk import dag
 
 from ml.duplicates import stage
-from plugins.assets import MARTS
+from plugins.assets import NIGHT
 from plugins.operators import step
 from storage.settings import Settings
 
@@ -26,7 +26,7 @@ def find_duplicates() -> dict[str, int]:
     }
 
 
-@dag(schedule=[MARTS], max_active_runs=1, doc_md=__doc__)
+@dag(schedule=NIGHT, max_active_runs=1, doc_md=__doc__)
 def duplicates() -> None:
     step(find_duplicates)()
 

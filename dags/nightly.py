@@ -14,7 +14,7 @@ from datetime import timedelta
 from airflow.sdk import CronTriggerTimetable, Param, TriggerRule, chain, dag
 
 from plugins import night_steps as steps
-from plugins.assets import MARTS
+from plugins.assets import MARTS, NIGHT
 from plugins.operators import step
 from storage.settings import Settings
 
@@ -54,7 +54,7 @@ def nightly() -> None:
         published,
     )
     # A run takes its colour from its last task, so every failure has to reach these two.
-    tidied = step(steps.tidy, trigger_rule=TriggerRule.NONE_FAILED)()
+    tidied = step(steps.tidy, trigger_rule=TriggerRule.NONE_FAILED, outlets=[NIGHT])()
     [crawls, published] >> tidied >> step(steps.verdict)()
 
 

@@ -12,7 +12,7 @@ from airflow.sdk import dag
 from airflow.sdk.exceptions import AirflowSkipException
 
 from ml.visual import extra
-from plugins.assets import MARTS
+from plugins.assets import NIGHT
 from plugins.operators import step
 from storage.settings import Settings
 
@@ -25,7 +25,7 @@ def score_pictures() -> int:
     return score_media(Settings())
 
 
-@dag(schedule=[MARTS], max_active_runs=1, doc_md=__doc__)
+@dag(schedule=NIGHT, max_active_runs=1, doc_md=__doc__)
 def visual() -> None:
     step(score_pictures)()
 

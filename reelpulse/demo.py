@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 
 from crawlers.sample_site import QUICK_SETTINGS, SampleSite
 from reelpulse.output import stderr
-from reelpulse.runs.follow import run_night
+from reelpulse.runs.follow import run_night, run_optional_stages
 from reelpulse.runs.launch import launcher
 from reelpulse.services.home import stop_everything
 from reelpulse.services.stores import start_stores
@@ -57,6 +57,7 @@ def simulate_nights(settings: Settings) -> Overview:
                 site.advance_to(night)
                 as_of = datetime.combine(day + timedelta(days=1), _RUN_TIME, settings.timezone)
                 run_night(settings, runs, as_of=as_of.isoformat())
+            run_optional_stages(settings, runs)
         return read_overview(settings)
     finally:
         stop_everything(settings)

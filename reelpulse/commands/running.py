@@ -14,7 +14,7 @@ def replay() -> None:
 
 
 def _run_night(replay: bool) -> None:
-    from reelpulse.runs.follow import run_night
+    from reelpulse.runs.follow import run_night, run_optional_stages
     from reelpulse.runs.launch import launcher
     from reelpulse.services.stores import open_home
     from storage.connections import select
@@ -22,6 +22,7 @@ def _run_night(replay: bool) -> None:
     settings = open_home()
     with launcher(settings) as runs:
         run_night(settings, runs, replay=replay)
+        run_optional_stages(settings, runs)
     (held,) = select(settings, "select count(*) from raw.batches where status = 'held'")
     waiting = (
         f" Held batches wait for you ({held[0]}): `reelpulse batches list`." if held[0] else ""

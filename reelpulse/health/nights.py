@@ -7,16 +7,15 @@ from typing import Any
 
 from croniter import croniter_range
 
-from ml.visual import extra as vision
 from reelpulse.health.finding import Finding
 from reelpulse.runs.follow import INTERRUPTED, failure_of
 from reelpulse.runs.history import UNFINISHED, is_paused, latest_run
 from reelpulse.runs.lock import is_run_locked
+from reelpulse.runs.optional import OPTIONAL_STAGES, why_skipped
 from reelpulse.services import airflow
 from storage.connections import select
 from storage.settings import Settings
 
-_OPTIONAL_STAGES = ("duplicates", "topics", "visual")
 # A night that is this late has been missed.
 _GRACE = timedelta(hours=1)
 _MOST_COUNTED_NIGHTS = 999
@@ -33,13 +32,13 @@ def last_run(settings: Settings) -> Finding:
 
 
 def optional_stages(settings: Settings) -> Iterator[Finding]:
-    for stage in _OPTIONAL_STAGES:
-        if stage == "visual" and not vision.is_installed():
-            yield Finding(stage, "skipped", "Install reelpulse[vision] to score posters and clips.")
+    for stage in OPTIONAL_STAGES:
+        if reason := why_skipped(stage):
+            yield Finding(stage, "skipped", reason)
         elif run := latest_run(settings, dag_id=stage):
             yield _outcome(settings, stage, run)
         else:
-            yield Finding(stage, "none", "It follows a night that publishes something.")
+            yield Finding(stage, "none", "It follows the next night.")
 
 
 def held_batches(settings: Settings) -> Finding:

@@ -4,12 +4,11 @@ import time
 import uuid
 from typing import Any
 
-from psycopg2 import DatabaseError
-
 from crawlers.source_health import unread_sources
 from reelpulse.output import stderr
 from reelpulse.runs.history import UNFINISHED, latest_run
 from reelpulse.runs.launch import NOTHING_LOST, Launcher
+from reelpulse.runs.optional import OPTIONAL_STAGES, why_skipped
 from reelpulse.services.stores import stopped_stores
 from storage.errors import ReelpulseError, StoreUnavailableError
 from storage.runs import gate_warnings, last_failure
@@ -29,32 +28,50 @@ _ACTIVITIES = {
     "marts_gate": "Checking the marts",
     "publish": "Publishing",
     "tidy": "Tidying up",
+    "find_duplicates": "Looking for re-uploads",
+    "link_videos": "Linking topics",
+    "score_pictures": "Reading pictures",
 }
 
 
 def run_night(settings: Settings, launcher: Launcher, **conf: Any) -> None:
-    request = uuid.uuid4().hex
-    launcher.launch({**conf, "request": request})
-    try:
-        run = _await_end(settings, launcher, request)
-    except (StoreUnavailableError, DatabaseError) as error:
-        _require_stores(settings)
-        cause = str(error).partition("\n")[0].removesuffix("; see `reelpulse status`.")
-        raise ReelpulseError(f"The run lost its database ({cause}). {NOTHING_LOST}") from None
+    run = _run(settings, launcher, "nightly", conf)
     for warning in (*unread_sources(settings), *gate_warnings(settings, run.run_id)):
         stderr.print(f"Warning: {warning}")
     if run.state != "success":
         raise ReelpulseError(failure_of(settings, run.run_id))
 
 
+def run_optional_stages(settings: Settings, launcher: Launcher) -> None:
+    """The night is published whatever becomes of these, so a failure is only a warning."""
+    if launcher.is_scheduler:
+        stderr.print("Re-uploads, topics and pictures follow: see `reelpulse status`.")
+        return
+    for stage in OPTIONAL_STAGES:
+        if reason := why_skipped(stage):
+            stderr.print(f"  Skipped {stage}. {reason}")
+        elif (run := _run(settings, launcher, stage, {})).state != "success":
+            stderr.print(f"Warning: {stage} failed. {failure_of(settings, run.run_id)}")
+
+
 def failure_of(settings: Settings, run_id: str) -> str:
     return last_failure(settings, run_id) or INTERRUPTED
 
 
-def _await_end(settings: Settings, launcher: Launcher, request: str) -> Any:
+def _run(settings: Settings, launcher: Launcher, dag_id: str, conf: dict[str, Any]) -> Any:
+    request = uuid.uuid4().hex
+    launcher.launch(dag_id, {**conf, "request": request})
+    try:
+        return _await_end(settings, launcher, dag_id, request)
+    except StoreUnavailableError:
+        _require_stores(settings)
+        raise ReelpulseError(f"postgres stopped answering. {NOTHING_LOST}") from None
+
+
+def _await_end(settings: Settings, launcher: Launcher, dag_id: str, request: str) -> Any:
     shown = None
     with stderr.status("Starting the run") as spinner:
-        while (run := latest_run(settings, request)) is None or run.state in UNFINISHED:
+        while (run := latest_run(settings, request, dag_id)) is None or run.state in UNFINISHED:
             _require_stores(settings)
             launcher.check_alive()
             if run and (activity := _ACTIVITIES.get(run.running_task, shown)) != shown:

@@ -24,7 +24,10 @@ NOTHING_LOST = "Nothing is lost: start another run."
 
 
 class Launcher(Protocol):
-    def launch(self, conf: dict[str, Any]) -> None: ...
+    is_scheduler: bool
+    """Whether the DAGs that follow a night start by themselves."""
+
+    def launch(self, dag_id: str, conf: dict[str, Any]) -> None: ...
 
     def check_alive(self) -> None:
         """Raise if a launched run can never end."""
@@ -48,19 +51,21 @@ def start_scheduler(settings: Settings) -> None:
             with _standalone(settings, lock):
                 pass  # With nothing to run, it only makes Airflow's database ready.
             if was_night_cut_short:
-                _Scheduled(settings).launch({})
+                _Scheduled(settings).launch("nightly", {})
         airflow.start(settings)
 
 
 class _Scheduled:
+    is_scheduler = True
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
 
-    def launch(self, conf: dict[str, Any]) -> None:
+    def launch(self, dag_id: str, conf: dict[str, Any]) -> None:
         log_path = _log_path(self._settings)
         with log_path.open("ab") as log:
             result = subprocess.run(
-                airflow.command("dags", "trigger", "nightly", f"--conf={json.dumps(conf)}"),
+                airflow.command("dags", "trigger", dag_id, f"--conf={json.dumps(conf)}"),
                 env=airflow.environment(self._settings),
                 stdout=log,
                 stderr=log,
@@ -76,13 +81,15 @@ class _Scheduled:
 
 
 class _Standalone:
+    is_scheduler = False
+
     def __init__(self, process: "subprocess.Popen[bytes]", log_path: Path) -> None:
         self._process = process
         self._log_path = log_path
 
-    def launch(self, conf: dict[str, Any]) -> None:
+    def launch(self, dag_id: str, conf: dict[str, Any]) -> None:
         assert self._process.stdin is not None
-        self._process.stdin.write(json.dumps(conf).encode() + b"\n")
+        self._process.stdin.write(json.dumps([dag_id, conf]).encode() + b"\n")
 
     def check_alive(self) -> None:
         if (code := self._process.poll()) is not None:

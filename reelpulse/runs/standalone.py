@@ -1,4 +1,4 @@
-"""A process that runs the nightly DAG without a scheduler, once for each line of JSON on stdin.
+"""A process that runs DAGs without a scheduler: one for each line of JSON on stdin, `[id, conf]`.
 
 It first makes Airflow's database ready. Airflow's log stays in this process, away from the user.
 """
@@ -25,10 +25,10 @@ def main() -> None:
     if dags.import_errors:
         sys.exit("\n".join(dags.import_errors.values()))
     sync_bag_to_db(dags, bundle.name, bundle.version)
-    nightly = dags.dags["nightly"]
-    assert isinstance(nightly, DAG)
-    for line in sys.stdin:
-        nightly.test(logical_date=None, run_conf=json.loads(line))
+    for dag_id, conf in map(json.loads, sys.stdin):
+        dag = dags.dags[dag_id]
+        assert isinstance(dag, DAG)
+        dag.test(logical_date=None, run_conf=conf)
     sys.stdout.flush()
     os._exit(0)  # Unloading Airflow, dbt and the rest takes seconds, and saves nothing.
 
