@@ -18,6 +18,9 @@ from ml.visual.sightings import Sighting
 
 # Below this share, the strongest emotion is only the least faint.
 _LEAST_EMOTION = 0.2
+_CLEAR_SENTIMENT = 0.15
+_SIGNS = {"joy": 1, "trust": 1, "surprise": 0, "anticipation": 0}
+_EMOTION_SIGNS = np.array([_SIGNS.get(emotion, -1) for emotion in EMOTIONS])
 # Faults take a share of the score, so there has to be some of it.
 _LEAST_BEAUTY = 0.02
 
@@ -90,16 +93,22 @@ class Judge:
         severities = {
             name: float(np.mean([found[name] for found in by_frame])) for name in faults.FAULTS
         }
-        emotions = self.bank.emotions(chances)
+        sentiment = _rounded(apply(heads.valence, *blocks).mean().clip(-1, 1))
         return Verdict(
-            sentiment_score=_rounded(apply(heads.valence, *blocks).mean().clip(-1, 1)),
+            sentiment_score=sentiment,
             aesthetic_score=_rounded((beauty * soundness).mean()),
             pairs=self.bank.likeliest(chances),
-            emotion=EMOTIONS[emotions.argmax()] if emotions.max() >= _LEAST_EMOTION else None,
+            emotion=_strongest(self.bank.emotions(chances), sentiment),
             faults=faults.named(severities),
             concepts=self.bank.concepts(chances[None])[0],
             polarity=apply(heads.polarity, *blocks).mean(axis=0),
         )
+
+
+def _strongest(emotions: Floats, sentiment: float) -> str | None:
+    """The learned sentiment is the surer of the two, so no emotion may contradict it."""
+    fitting = np.where(_EMOTION_SIGNS * sentiment > -_CLEAR_SENTIMENT, emotions, 0)
+    return EMOTIONS[fitting.argmax()] if fitting.max() >= _LEAST_EMOTION else None
 
 
 def _rounded(score: float) -> float:

@@ -12,9 +12,12 @@ from ml.visual.ontology import Pair, pairs
 from ml.visual.reactions.bayes import Reaction
 
 _SUGGESTION_COUNT = 3
-_SENTENCE = re.compile(r"[^。！？!?.\n]+[。！？!?.]*")
-# What was said to someone, points somewhere or asks something belongs where it was written.
-_PARTICULAR = re.compile(r"[@\d?？]|http|www|n't\b")
+# Chinese joins whole sentences with commas.
+_SENTENCE = re.compile(r"[^，。！？!?.\n]+[。！？!?.]*")
+# What asks, points elsewhere or hangs on another sentence belongs where it was written.
+_PARTICULAR = re.compile(
+    r"[@\d?吗他她]|http|www|n't\b|^(?:但|而|可是|不过|所以|因为|如果|虽然|就|还|也|又|才|都|but\b)"
+)
 _MOST_WORDS = 10
 # What is left of a sentence's fit for each word that is neither a reaction nor in the picture.
 _STRAY_WORD_FACTOR = 0.4

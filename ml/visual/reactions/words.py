@@ -13,9 +13,12 @@ from ml.visual.captions import leanings
 
 MOST_WORDS = 400
 _LEAST_PICTURES = 3
-_LEAST_LEANING = 0.45
-# jieba's tags for people, places and organisations. Fans make a name lean, but it is no reaction.
-_NAME_TAGS = ("nr", "ns", "nt", "nz")
+# By jieba's tag: adjective, verb, foreign word. A topic such as 音乐 leans a little too, so any
+# other kind of word has to lean far.
+_LEAST_LEANINGS = {"a": 0.45, "v": 0.55, "eng": 0.45}
+_LEAST_OTHER_LEANING = 0.8
+# They lean, but say nothing by themselves.
+_NOT_REACTIONS = {"no", "yes", "truly", "kind", "不如", "希望", "愿意", "相信"}
 
 
 class Usage(NamedTuple):
@@ -33,7 +36,9 @@ def mine_reactions(usages: Sequence[Sequence[Usage]], scorer: Scorer) -> tuple[l
     common = [word for word, count in spread.items() if count >= _LEAST_PICTURES]
     common.sort(key=lambda word: (-spread[word], word))
     leaning = dict(zip(common, leanings(common, scorer) @ [-1, 1], strict=True))
-    words = [word for word in common if abs(leaning[word]) >= _LEAST_LEANING and not _is_name(word)]
+    words = [word for word in common if abs(leaning[word]) >= _least_leaning(word)]
+    scores = zip(words, scorer.score(words), strict=True)
+    words = [word for word, score in scores if not score.is_abusive and word not in _NOT_REACTIONS]
     columns = {word: column for column, word in enumerate(words[:MOST_WORDS])}
     counts = np.zeros((len(usages), len(columns)))
     for row, used in enumerate(usages):
@@ -45,5 +50,6 @@ def mine_reactions(usages: Sequence[Sequence[Usage]], scorer: Scorer) -> tuple[l
     return list(columns), counts
 
 
-def _is_name(word: str) -> bool:
-    return all(tag.startswith(_NAME_TAGS) for _, tag in rjieba.tag(word))
+def _least_leaning(word: str) -> float:
+    _, tag = rjieba.tag(word)[-1]
+    return _LEAST_LEANINGS.get(tag, _LEAST_OTHER_LEANING)
