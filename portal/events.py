@@ -26,12 +26,13 @@ _EPISODES = {
     AlertKind.BREAKOUT: timedelta(days=28),
     AlertKind.COVERAGE: timedelta(days=7),
 }
+_SEVERAL_A_DAY = {AlertKind.WORD, AlertKind.COPY}
 # How a fact is written, unless it is a count.
 _WRITERS: dict[str, Callable[[Any], object]] = {
     "share": percent,
     "usual_share": percent,
     "outcome": OUTCOMES.get,
-    "word": str,
+    **dict.fromkeys(("word", "copy", "title", "creator"), str),
 }
 
 
@@ -62,6 +63,8 @@ class Event:
     def link(self) -> str:
         if not self.video_id:
             return link("videos")
+        if self.kind == AlertKind.COPY:
+            return link("copies", self)
         return link("comments" if self.evidence else "video", self, **self.evidence)
 
 
@@ -87,7 +90,7 @@ def record_new_events(member: Member, now: datetime) -> dict[int, Event]:
         place = {name: facts.pop(name) for name in ("platform", "video_id")}
         day = facts.pop("day")
         # A day's comments can arrive over two nights, so a word's count is part of its event.
-        identity = [*place.values(), str(day), facts if kind == AlertKind.WORD else None]
+        identity = [*place.values(), str(day), facts if kind in _SEVERAL_A_DAY else None]
         key = hashlib.sha256(json.dumps(identity).encode()).hexdigest()
         told = Alert.objects.filter(member=member, kind=kind)
         if episode := _EPISODES.get(kind):
@@ -96,6 +99,8 @@ def record_new_events(member: Member, now: datetime) -> dict[int, Event]:
             # A count falls when comments turn out to be spam, which is no news.
             as_many = {"facts__word": facts["word"], "facts__count__gte": facts["count"]}
             told = told.filter(day=day, **as_many, **place)
+        elif kind == AlertKind.COPY:
+            told = told.filter(facts__copy=facts["copy"], **place)
         else:
             told = told.filter(key=key)
         if not told.exists():
@@ -128,6 +133,9 @@ def _sentences() -> dict[AlertKind, str]:
         AlertKind.WORD: _("Comments that mention “%(word)s” on %(day)s: %(count)s."),
         AlertKind.REMOVED: _("On %(day)s the site said that this video is gone."),
         AlertKind.COVERAGE: _("On %(day)s its comments could not be read: %(outcome)s."),
+        AlertKind.COPY: _(
+            "“%(title)s” by %(creator)s shares footage with this video. Its views: %(views)s."
+        ),
         AlertKind.STALE: _(
             "Nothing has been collected since %(day)s, so your numbers are out of date."
         ),

@@ -30,6 +30,7 @@ class AlertKind(models.TextChoices):
     REMOVED = "removed", _("Video removed")
     COVERAGE = "coverage", _("Comments closed or unreadable")
     STALE = "stale", _("Stale data")
+    COPY = "copy", _("Copy found")
 
 
 class Topic(models.TextChoices):

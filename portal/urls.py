@@ -7,7 +7,17 @@ from django.views.i18n import set_language
 
 from portal.access import ADMIN_PREFIX, approval_not_required
 from portal.forms import SignInForm
-from portal.views import accounts, administration, comments, covers, notices, preferences, results, topics
+from portal.views import (
+    accounts,
+    administration,
+    comments,
+    copies,
+    covers,
+    notices,
+    preferences,
+    results,
+    topics,
+)
 
 _sign_in = auth.LoginView.as_view(template_name="accounts/sign_in.html", form_class=SignInForm)
 
@@ -27,6 +37,8 @@ urlpatterns = [
     path("compare/", results.compare, name="compare"),
     path("topics/", topics.topics, name="topics"),
     path("topics/judge/", topics.judge, name="judge-topic"),
+    path("copies/", copies.copies, name="copies"),
+    path("copies/still/", copies.still, name="copy-still"),
     path("comments/", comments.explorer, name="comments"),
     path("comments/thread/", comments.thread, name="thread"),
     path("comments/correct/", comments.correct, name="correct"),

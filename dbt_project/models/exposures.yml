@@ -18,11 +18,13 @@ exposures:
       - ref('rising_terms')
       - ref('sentiment_turns')
       - ref('tag_trends')
+      - ref('topic_trends')
       - ref('unanswered_comments')
       - ref('video_growth')
       - ref('video_keywords')
       - ref('video_names')
       - ref('video_summary')
+      - ref('video_topics')
       - ref('video_weeks')
 
   - name: members_site
@@ -32,6 +34,7 @@ exposures:
     depends_on:
       - ref('dim_creators')
       - ref('dim_videos')
+      - ref('duplicate_pairs')
       - ref('fct_comments')
       - ref('fct_crawl_coverage')
       - ref('fct_danmaku_highlights')
@@ -40,11 +43,13 @@ exposures:
       - ref('fct_video_daily')
       - ref('fct_video_sentiment_daily')
       - ref('sentiment_turns')
+      - ref('topic_candidates')
       - ref('unanswered_comments')
       - ref('video_growth')
       - ref('video_keywords')
       - ref('video_names')
       - ref('video_summary')
+      - ref('video_topics')
       - ref('video_weeks')
 
   - name: report

@@ -21,10 +21,15 @@ sources:
           freshness:
             warn_after: {count: 26, period: hour}
       - name: scores
+      - name: comment_models
       - name: wordings
       - name: danmaku_noise
       - name: danmaku_highlights
       - name: gate_results
+      - name: fingerprints
+      - name: clip_matches
+      - name: topic_candidates
+      - name: topics
       - name: current_media
       - name: visual_files
       - name: visual_covers
@@ -38,6 +43,7 @@ sources:
       - name: watchlist
       - name: video_labels
       - name: corrections
+      - name: topic_verdicts
 
   - name: marts
     description: The marts as published before tonight. Read them through the `published` macro.

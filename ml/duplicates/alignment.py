@@ -3,23 +3,34 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import binary_opening
 
 from ml.duplicates.imaging import Floats, Indices
 
 # What it costs for the other clip to advance by 0, 1, 2 or 3 frames while this one advances by 1.
 _STEP_COSTS = np.array([0.2, 0, 0.12, 0.3], np.float32)[:, None]
 _LEAST_GAIN = 1.0
-_MOST_RUNS = 40
+_MOST_PATHS = 40
+_MISMATCH = -0.25
+_SHORTEST_GAP = 4
 
 
-def runs(gains: Floats) -> Iterator[tuple[Indices, Indices]]:
+def paths(gains: Floats) -> Iterator[tuple[Indices, Indices]]:
     """The rows and columns of each path whose gains add up, best first. This uses `gains` up."""
-    for _ in range(_MOST_RUNS):
+    for _ in range(_MOST_PATHS):
         rows, columns, gain = _best_path(gains)
         if gain < _LEAST_GAIN:
             return
-        yield rows, columns
+        # A strong opening and a strong ending can carry a path across what lies between them.
+        is_gap = binary_opening(gains[rows, columns] < _MISMATCH, np.ones(_SHORTEST_GAP))
+        yield from ((rows[piece], columns[piece]) for piece in stretches(~is_gap))
         gains[rows] = gains[:, columns[0] : columns[-1] + 1] = -np.inf
+
+
+def stretches(is_kept: NDArray[np.bool_]) -> list[slice]:
+    edges = np.flatnonzero(np.diff(is_kept, prepend=False, append=False))
+    return [slice(start, end) for start, end in edges.reshape(-1, 2)]
 
 
 def _best_path(gains: Floats) -> tuple[Indices, Indices, float]:

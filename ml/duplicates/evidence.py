@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
+from numpy.typing import NDArray
+from scipy.ndimage import binary_dilation, binary_opening, gaussian_filter1d
 
 from ml.duplicates.geometry import GRID, detail, levelled
 from ml.duplicates.imaging import Floats, Indices, blurred, unit_rows
@@ -23,6 +24,8 @@ _SAME_LOOK = 0.4
 _FLICKER = 0.6
 # In cells of the grid: the moving area at which motion counts as much as looks.
 _SOME_MOTION = 3
+_MOMENT_FRAMES = 5
+_CONTRARY = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +37,10 @@ class Footage:
     @cached_property
     def details(self) -> Floats:
         return detail(self.frames)
+
+    @cached_property
+    def changes(self) -> Floats:
+        return _changes(self.details)
 
     @cached_property
     def _levelled(self) -> Floats:
@@ -61,7 +68,7 @@ def gains(a: Footage, b: Footage) -> Floats:
     found = a.looks @ b.looks.T - _SAME_LOOK
     stirs_a, stirs_b = (np.linalg.norm(footage.moves, axis=1) for footage in (a, b))
     agreement = a.moves @ b.moves.T - np.outer(0.3 * stirs_a, stirs_b)
-    return found * np.float32(0.4) + agreement + np.minimum(found, 0)  # type: ignore[no-any-return]
+    return np.where(found > 0, 0.4 * found + agreement, 1.4 * found - 0.1)
 
 
 def between_frames(a: Footage, b: Footage, rows: Indices, columns: Indices) -> Floats:
@@ -82,16 +89,30 @@ def likeness(a: Footage, b: Footage) -> float:
 
 def motion(a: Footage, b: Footage, if_still: float) -> float:
     """How alike aligned frames move, from -1 to 1. The less moves, the nearer to `if_still`."""
-    change_a, change_b = _changes(a.details), _changes(b.details)
-    products = [change_a**2, change_b**2, change_a * change_b]
-    energy_a, energy_b, common = blurred(np.stack([one.mean(axis=0) for one in products]), 1)
+    return float(_motions(a, b, if_still, len(a.frames))[0])
+
+
+def contradictions(a: Footage, b: Footage) -> NDArray[np.bool_]:
+    """For each pair of aligned frames, whether different things happen around that moment."""
+    is_contrary = _motions(a, b, 1, _MOMENT_FRAMES) < _CONTRARY
+    # One alone may be a flash or a sticker. A cut that both have hides those next to it.
+    is_contrary = binary_opening(is_contrary, np.ones(2)).repeat(_MOMENT_FRAMES)
+    return binary_dilation(is_contrary, iterations=3)[: len(a.frames)]  # type: ignore[no-any-return]
+
+
+def _motions(a: Footage, b: Footage, if_still: float, frame_count: int) -> Floats:
+    """One figure for each stretch of that many frames."""
+    starts = np.arange(0, len(a.frames), frame_count)
+    products = np.stack([a.changes**2, b.changes**2, a.changes * b.changes])
+    means = np.add.reduceat(products, starts, axis=1) / frame_count
+    energy_a, energy_b, common = blurred(means, 1)
     correlation = common / np.sqrt(energy_a * energy_b + 1e-6)
     moving_a, moving_b = _moving(energy_a), _moving(energy_b)
     in_both = moving_a * moving_b * _WEIGHTS
     # Motion in one alone may be a sticker, so it counts against them only a little.
-    in_one = 0.15 * ((moving_a - moving_b) ** 2 * _WEIGHTS**2).sum()
-    agreeing = (in_both * correlation).sum() + _SOME_MOTION * if_still
-    return float(agreeing / (in_both.sum() + in_one + _SOME_MOTION))
+    in_one = 0.15 * ((moving_a - moving_b) * _WEIGHTS) ** 2
+    agreeing = (in_both * correlation).sum(axis=(1, 2)) + _SOME_MOTION * if_still
+    return agreeing / ((in_both + in_one).sum(axis=(1, 2)) + _SOME_MOTION)  # type: ignore[no-any-return]
 
 
 def _changes(frames: Floats) -> Floats:
@@ -100,5 +121,6 @@ def _changes(frames: Floats) -> Floats:
 
 
 def _moving(energy: Floats) -> Floats:
-    floor = _FLICKER**2 + 0.25 * np.average(energy, weights=_WEIGHTS**2)
+    usual = np.average(energy, axis=(1, 2), weights=_WEIGHTS**2, keepdims=True)
+    floor = _FLICKER**2 + 0.25 * usual
     return energy**2 / (energy**2 + floor**2)  # type: ignore[no-any-return]

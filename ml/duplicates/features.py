@@ -19,6 +19,8 @@ _NOISE = 1.0
 
 def describe(planes: Floats) -> Floats:
     """One row for each picture of frame, RGB, row, column: the views, joined."""
+    if not len(planes):
+        return np.empty((0, sum(VIEW_SIZES.values())), np.float32)
     grey = grey_of(planes)
     return np.hstack([_colour(planes), _texture(grey), _layout(grey), _edges(grey)])
 

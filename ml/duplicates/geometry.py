@@ -50,6 +50,10 @@ class Overlay:
         return self.extents.prod(axis=1) > 0.55  # type: ignore[no-any-return]
 
     @property
+    def is_mirrored(self) -> bool:
+        return bool(self.a_to_b[0, 0] < 0)
+
+    @property
     def is_plausible(self) -> bool:
         """A copy shows most of the original, or is mostly a part of it; and is about level."""
         (across, lean), (rise, down) = np.abs(self.a_to_b[:2, :2])

@@ -16,7 +16,7 @@ from ml.duplicates.imaging import Box
 _CLOSEST_PAIRS = 300
 _MOST_TRIES = 8
 _COARSE_TO_FINE = (2.5, 2.5, 1.4, 1.4, 1.4, 1.4, 0.8, 0.8)
-_LEAST_LIKENESS = 0.45
+_LEAST_LIKENESS = 0.5
 
 
 class Guess(NamedTuple):

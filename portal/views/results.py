@@ -12,6 +12,7 @@ from portal import figures, marts
 from portal.access import member_of
 from portal.events import recent_events
 from portal.forms import VideosForm
+from portal.links import video_key
 from portal.marts import Row
 from portal.models import Member
 from portal.overview import overview_of
@@ -54,7 +55,9 @@ def video(request: HttpRequest) -> HttpResponse:
         "view_ratio": readings[-1].view_ratio if readings else None,
         "charts": list(filter(None, charts)),
         "aspects": read("aspects"),
+        "topics": read("video_topics"),
         "crawls": read("crawls"),
+        "has_copies": bool(read("copies", keys=[video_key(video)], limit=1, offset=0)),
         "danmaku": _danmaku(member, video, request.GET.get("part")),
     }
     return render(request, "video.html", values)
