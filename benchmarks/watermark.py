@@ -24,7 +24,7 @@ from PIL import Image
 from ml.video.decoding import Pixels
 from ml.watermark.marking import Marker
 from ml.watermark.reading import least_score, scores
-from portal.exchange.transcoding import Source, encode, read_suspect, write_marked_copy
+from portal.exchange.transcoding import Footage, encode, read_suspect, write_marked_copy
 from reelpulse.output import Format, print_rows
 from storage.settings import Settings
 
@@ -92,7 +92,7 @@ def write(path: Path, frames: Frames, rate: Fraction, crf: int) -> Path:
 
 
 def read(path: Path) -> tuple[Frames, Fraction]:
-    with Source(path) as clip:
+    with Footage(path) as clip:
         rate = clip.frame_rate
         return list(islice(clip.frames(float(rate), 1920), round(SECONDS * rate))), rate
 

@@ -12,6 +12,7 @@ from django.db import transaction
 
 from ml.duplicates.catalogue import Catalogue, Match
 from ml.duplicates.fingerprints import Fingerprint, fingerprint
+from ml.duplicates.library import collected_catalogue
 from ml.duplicates.places import version
 from portal.exchange.intake import LIMITS
 from portal.exchange.models import Event, Sighting, Stage, Work, change
@@ -23,8 +24,8 @@ from storage.connections import select
 _COLLECTED = """
     select media.platform, media.video_id, digest
     from raw.current_media as media
-    inner join raw.fingerprints using (digest)
-    where media.kind = 'clip' and raw.fingerprints.version = %s
+    inner join raw.fingerprints as taken using (digest)
+    where media.kind = 'clip' and taken.version = %s and taken.codes is not null
 """
 _DIGEST = f"""
     select md5(concat(%s, string_agg(clip::text, '' order by clip))) as digest
@@ -72,12 +73,8 @@ def likest_of_others(work: Work) -> tuple[Work, float] | None:
 def report_copies() -> int:
     """Look for listed works among the collected clips. Tell owners of new finds, and count them."""
     listed = Work.objects.filter(stage=Stage.LISTED)
-    if not listed.exists():
-        return 0
     (collected,) = select(settings.REELPULSE, _DIGEST, [version(), version()])
     if due := listed.exclude(compared_with=collected.digest):
-        from ml.duplicates.library import collected_catalogue
-
         clips = select(settings.REELPULSE, _COLLECTED, [version()])
         catalogue = collected_catalogue(settings.REELPULSE)
         for work in due:

@@ -10,8 +10,7 @@ import av
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from ml.video.decoding import Clip
-from portal.exchange.transcoding import encode
+from portal.exchange.transcoding import Footage, encode
 
 _SIDE = 320
 _RATE = 12
@@ -26,7 +25,7 @@ class Preview(NamedTuple):
 
 def preview_of(original: Path, duration_seconds: float) -> Preview:
     frame_count = round(min(duration_seconds / 2, _MOST_SECONDS) * _RATE)
-    with Clip(original) as clip:
+    with Footage(original) as clip:
         pictures = list(map(Image.fromarray, islice(clip.frames(_RATE, _SIDE), frame_count)))
     stamp = _stamp(*pictures[0].size)
     for picture in pictures:

@@ -1,24 +1,19 @@
-"""What is too slow for a request. Each step finds its own work, so it can run at any time."""
+"""What is too slow for a request. Each step finds its own work, and imports more if it has any."""
 
 import logging
-import secrets
 import shutil
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from io import BytesIO
 from typing import Any, TypeVar
 
-import numpy as np
 from django.conf import settings
 from django.db.models import QuerySet
 from filelock import FileLock
 
-from portal.exchange import deals, likeness
-from portal.exchange.intake import UnfitError
+from portal.exchange import deals
 from portal.exchange.models import (
     STORED,
-    Event,
     Licence,
     Right,
     Stage,
@@ -26,13 +21,9 @@ from portal.exchange.models import (
     change,
     live_licences,
 )
-from portal.exchange.preview import preview_of
-from portal.exchange.record import note, queue_notices
-from portal.exchange.sealing import scratch_file, work_folders
-from portal.exchange.tracing import secrets_of
-from portal.exchange.transcoding import write_marked_copy, write_stream
+from portal.exchange.record import queue_notices
+from portal.exchange.sealing import work_folders
 from portal.mail.delivery import deliver
-from storage.media import chunks_of
 
 log = logging.getLogger(__name__)
 
@@ -43,15 +34,26 @@ _ORPHAN_SECONDS = 24 * 3600
 
 
 def prepare_uploads() -> int:
-    return _each(Work.objects.filter(stage=Stage.WAITING).order_by("uploaded_at"), _prepare)
+    if not (due := Work.objects.filter(stage=Stage.WAITING)).exists():
+        return 0
+    from portal.exchange.packaging import prepare
+
+    return _each(due.order_by("uploaded_at"), prepare)
 
 
 def mark_copies() -> int:
-    due = live_licences().filter(offer__right=Right.DOWNLOAD, has_copy=False)
-    return _each(due.order_by("requested_at"), _mark)
+    if not (due := live_licences().filter(offer__right=Right.DOWNLOAD, has_copy=False)).exists():
+        return 0
+    from portal.exchange.packaging import mark
+
+    return _each(due.order_by("requested_at"), mark)
 
 
 def report_copies() -> int:
+    if not Work.objects.filter(stage=Stage.LISTED).exists():
+        return 0
+    from portal.exchange import likeness
+
     with _alone():
         return likeness.report_copies()
 
@@ -70,8 +72,8 @@ def _each(due: QuerySet[Job], do: Callable[[Job], None]) -> int:
     failures = []
     with _alone():
         for job in (jobs := sorted(due, key=lambda job: job.attempt_count)):
-            change(job, attempt_count=job.attempt_count + 1)
             try:
+                change(job, attempt_count=job.attempt_count + 1)
                 do(job)
             except Exception as error:
                 if due.filter(pk=job.pk).exists():  # Or it was removed meanwhile, with its files.
@@ -80,52 +82,6 @@ def _each(due: QuerySet[Job], do: Callable[[Job], None]) -> int:
     if failures:
         raise failures[0]
     return len(jobs)
-
-
-def _prepare(work: Work) -> None:
-    try:
-        seconds = _package(work)
-    except UnfitError as error:
-        _conclude(work, Stage.FAILED, fault=error.fault.value)
-        work.files.remove()
-        return
-    change(work, duration_seconds=seconds)
-    if likest := likeness.likest_of_others(work):
-        change(work, resembles=likest[0], shared_seconds=likest[1])
-    _conclude(work, Stage.HELD if likest else Stage.LISTED)
-
-
-def _package(work: Work) -> float:
-    files, key = work.files, secrets.token_bytes(16)
-    with files.original.unsealed() as original:
-        shutil.rmtree(files.stream, ignore_errors=True)
-        files.stream.mkdir()
-        seconds = write_stream(original, files.playlist, key)
-        files.stream_key.write([key])
-        preview = preview_of(original, seconds)
-        files.preview.write([preview.mp4])
-        files.poster.write([preview.jpeg])
-        likeness.index(work, original)
-    return seconds
-
-
-def _conclude(work: Work, stage: Stage, **facts: str) -> None:
-    with deals.one_at_a_time(work):
-        if work.stage == Stage.WAITING:
-            change(work, stage=stage, **facts)
-            note(Event(stage), work, None, **facts)
-
-
-def _mark(licence: Licence) -> None:
-    files, (secret,) = licence.work.files, secrets_of([licence.pk])
-    with files.original.unsealed() as original, scratch_file(settings.REELPULSE) as copy:
-        np.save(reference := BytesIO(), write_marked_copy(original, copy, secret))
-        files.reference.write([reference.getvalue()])
-        copy.seek(0)
-        files.copy(licence.pk).write(chunks_of(copy))
-    with deals.one_at_a_time():
-        if live_licences().filter(pk=licence.pk).update(has_copy=True):
-            note(Event.MARKED, licence)
 
 
 def _sweep() -> None:

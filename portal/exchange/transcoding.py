@@ -15,7 +15,7 @@ from typing import IO, Any
 import av
 import numpy as np
 from av.container import OutputContainer
-from av.video.reformatter import Colorspace, VideoReformatter
+from av.video.reformatter import Colorspace, ColorTrc, VideoReformatter
 
 from ml.video.decoding import Clip, Pixels
 from ml.watermark.alignment import Suspect
@@ -37,9 +37,10 @@ _THUMBNAILS_A_SECOND = 4
 _SUSPECT_SIDE, _MOST_SUSPECT_FRAMES = 640, 18_000
 # Its number among colour spaces, primaries and transfer curves alike.
 _BT_709 = 1
+_HDR_CURVES = (ColorTrc.SMPTE2084, ColorTrc.ARIB_STD_B67)
 
 
-class Source(Clip):
+class Footage(Clip):
     """A clip with what an encoder needs besides its frames."""
 
     @property
@@ -67,6 +68,16 @@ class Source(Clip):
             yield from resampler.resample(None)
         except (av.FFmpegError, IndexError, ValueError):
             raise UnfitError(Fault.DAMAGED) from None
+
+    def _showings(self) -> Iterator[tuple[av.VideoFrame, float]]:
+        """Phones record in HDR, which looks washed out unless its tones are mapped."""
+        mapper = VideoReformatter()
+        for frame, shown_until in super()._showings():
+            if frame.color_trc in _HDR_CURVES:
+                frame = mapper.reformat(
+                    frame, format="rgb24", dst_color_trc=_BT_709, dst_color_primaries=_BT_709
+                )
+            yield frame, shown_until
 
 
 def write_stream(original: Path, playlist: Path, key: bytes) -> float:
@@ -102,7 +113,7 @@ def write_marked_copy(original: Path, target: IO[bytes], secret: bytes) -> Pixel
 
 def read_suspect(path: Path) -> Suspect:
     """Every frame, since the reading needs the very ones that the thumbnails were made of."""
-    with Source(path, replace(LIMITS, duration_seconds=math.inf)) as clip:
+    with Footage(path, replace(LIMITS, duration_seconds=math.inf)) as clip:
         frames = clip.frames(float(clip.frame_rate), _SUSPECT_SIDE)
         return Suspect(islice(frames, _MOST_SUSPECT_FRAMES))
 
@@ -155,7 +166,11 @@ def _transcode(
     quality: int,
     paint: Callable[[Pixels, float], Pixels] = lambda frame, second: frame,
 ) -> float:
-    with refusing_unreadable(), Source(original, LIMITS) as seen, Source(original, LIMITS) as heard:
+    with (
+        refusing_unreadable(),
+        Footage(original, LIMITS) as seen,
+        Footage(original, LIMITS) as heard,
+    ):
         rate = seen.frame_rate
         frames = enumerate(seen.frames(float(rate), side))
         painted = (paint(frame, number / float(rate)) for number, frame in frames)

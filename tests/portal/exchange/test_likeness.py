@@ -2,9 +2,12 @@
 
 import pytest
 
+from ml.duplicates.stage import fingerprint_clips
 from portal.exchange import processing
 from portal.exchange.models import Stage, Work
 from portal.models import Mail
+from storage.connections import transaction
+from storage.media import MediaStore
 from tests.clips import scene, write_clip
 from tests.portal.exchange.market import TERMS
 from tests.portal.people import texts
@@ -47,3 +50,44 @@ def test_fingerprints_of_an_older_version_are_taken_again(mei, lan, admin, clip,
     admin.post("remove-work", held)
     assert not held.files.folder.exists()
     assert "another member’s work. · By an administrator" in lan.page("record").text()
+
+
+@pytest.fixture
+def collect(site):
+    """Gives a published video a clip, as a crawl and the duplicates DAG would."""
+
+    def collect_one(video_id, content):
+        with transaction(site) as work:
+            work.execute(
+                """
+                insert into raw.media
+                    (batch_id, position, platform, video_id, observed_at, kind, digest)
+                select min(batch_id), -1, 'bilibili', %s, now(), 'clip', %s from raw.batches
+                """,
+                [video_id, MediaStore(site).put([content]).digest],
+            )
+        fingerprint_clips(site)
+
+    yield collect_one
+    with transaction(site) as work:
+        work.execute("delete from raw.media where position = -1")
+
+
+def test_a_collected_copy_is_reported_once_and_to_the_owner_alone(
+    mei, lan, clip, excerpt, collect, tmp_path
+):
+    work = mei.publish(clip)
+    collect("hit", clip)
+    assert processing.report_copies() == 0, "her own video is no copy"
+    collect("secret", excerpt)
+    assert (processing.report_copies(), processing.report_copies()) == (1, 0)
+    processing.settle()
+    assert (
+        "对手的新片" in Mail.objects.get(subject__startswith="Copy found", member=mei.member).text
+    )
+    assert "bilibili · secret · 0:05 in common" in mei.page("work", work).text()
+    assert "对手" not in lan.page("work", work).text()
+
+    collect("secret", write_clip(tmp_path / "other.mp4", scene(8, seconds=3)).read_bytes())
+    processing.report_copies()
+    assert "对手" not in mei.page("work", work).text()

@@ -9,6 +9,7 @@ from pathlib import Path
 import av
 import numpy as np
 import pytest
+from av.video.reformatter import ColorPrimaries, ColorTrc
 from django.urls import reverse
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -17,7 +18,7 @@ from PIL import Image
 from portal.exchange import intake, processing
 from portal.exchange.models import Entry, Stage, Work
 from portal.exchange.sealing import SealedFile, path_of, scratch_file
-from portal.exchange.transcoding import write_marked_copy
+from portal.exchange.transcoding import Footage, write_marked_copy
 from portal.models import Mail
 from storage.connections import LOOPBACK
 from storage.errors import ReelpulseError
@@ -158,6 +159,20 @@ def test_a_copy_is_upright_and_keeps_the_sound_but_not_the_metadata(site, clip, 
         sound = np.hstack([frame.to_ndarray() for frame in container.decode(audio=0)])
     assert sound.shape == (2, pytest.approx(6 * 48_000, abs=2048))
     assert sound.std() == pytest.approx(0.25 / 2**0.5, rel=0.1)
+
+
+def test_a_phones_hdr_clip_keeps_its_colours_and_stays_upright(tmp_path):
+    with av.open(str(path := tmp_path / "phone.mov"), "w") as output:
+        video = output.add_stream("libx264", 12)
+        video.set_display_rotation(90)
+        encoder = video.codec_context
+        encoder.width, encoder.height, encoder.pix_fmt = 192, 108, "yuv420p10le"
+        encoder.color_trc, encoder.color_primaries = ColorTrc.ARIB_STD_B67, ColorPrimaries.BT2020
+        output.mux([*video.encode(av.VideoFrame.from_ndarray(STILL[0])), *video.encode()])
+    with Footage(path) as footage:
+        (mapped,) = footage.frames(12, 192)
+    assert mapped.shape == (192, 108, 3)
+    assert mapped.std(axis=-1).mean() > 1.2 * frames_in(path.read_bytes()).std(axis=-1).mean()
 
 
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
