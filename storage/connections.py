@@ -69,18 +69,23 @@ def connect(login: Login) -> connection:
     try:
         session: connection = psycopg2.connect(cursor_factory=NamedTupleCursor, **parameters)
     except psycopg2.OperationalError as error:
-        cause = str(error).splitlines()[0]
-        raise StoreUnavailableError(f"Postgres: {cause}; see `reelpulse status`.") from None
+        raise _unavailable(error) from None
     return session
 
 
 @contextmanager
 def transaction(settings: Settings, login: Login | None = None) -> Iterator[cursor]:
     """A cursor in one transaction, by default the owner's. It commits unless the block raises."""
-    with closing(connect(login or owner_login(settings))) as session, session:
-        work = session.cursor()
-        work.execute("set time zone %s", [settings.timezone.key])
-        yield work
+    with closing(connect(login or owner_login(settings))) as session:
+        try:
+            work = session.cursor()
+            work.execute("set time zone %s", [settings.timezone.key])
+            yield work
+            session.commit()
+        except psycopg2.Error as error:
+            if session.closed:
+                raise _unavailable(error) from error
+            raise
 
 
 def select(settings: Settings, query: str, parameters: Any = None) -> list[Any]:
@@ -113,6 +118,11 @@ def mongo_client(settings: Settings) -> MongoClient[dict[str, Any]]:
     else:
         url = settings.mongo_url.get_secret_value()
     return MongoClient(url, tz_aware=True, serverSelectionTimeoutMS=10_000)
+
+
+def _unavailable(error: psycopg2.Error) -> StoreUnavailableError:
+    cause = str(error).partition("\n")[0]
+    return StoreUnavailableError(f"Postgres: {cause}; see `reelpulse status`.")
 
 
 def _embedded_port(vault: Vault, service: str) -> int:

@@ -54,8 +54,9 @@ def parse_records(page):
 
 
 class Studio:
-    def __init__(self, settings):
+    def __init__(self, settings, parse=parse_records):
         self.settings = settings
+        self.parse = parse
 
     def land(self, *rows, kind="import", night=None):
         body = [(type(row).__name__, msgspec.json.encode(row)) for row in rows]
@@ -66,13 +67,13 @@ class Studio:
         return batch.batch_id
 
     def load(self):
-        return loader.load(self.settings, parse_records)
+        return loader.load(self.settings, self.parse)
 
     def night(self, replay=False):
         """Run one night, and count the rows that it changed."""
         run_id, changed_count = uuid.uuid4().hex, 0
         with (
-            patch("crawlers.parsing.parse_page", parse_records),
+            patch("crawlers.parsing.parse_page", self.parse),
             patch.object(night_steps, "run_id", lambda: run_id),
         ):
             night_steps.load({"replay": replay})

@@ -31,7 +31,7 @@ def write_manifest(archive: ZipFile, manifest: Manifest) -> None:
 
 
 def is_backup(path: Path) -> bool:
-    if not is_zipfile(path):
+    if not (path.is_file() and is_zipfile(path)):
         return False
     with ZipFile(path) as archive:
         return {MANIFEST, DUMP} <= set(archive.namelist())

@@ -18,7 +18,10 @@ _HARMLESS = {SETTINGS_FILE, "run", "logs", "demo", "lost+found"}
 
 
 def restore_home(path: Path) -> tuple[Settings, Manifest]:
-    with open_backup(path.expanduser()) as (archive, manifest), stores_lock(Settings()):
+    path = path.expanduser().resolve()
+    if path.is_relative_to(Settings().home):
+        raise ReelpulseError(f"{path} is inside the home that it is to fill: move it out.")
+    with open_backup(path) as (archive, manifest), stores_lock(Settings()):
         settings = _vacant_home(archive)
         restoring_marker(settings).write_text(_own_servers(settings))
         restore_files(archive, settings.home)

@@ -13,6 +13,7 @@ from psycopg2.extensions import make_dsn
 from psycopg2.sql import SQL, Identifier
 
 from reelpulse.backups.archive import DUMP
+from reelpulse.output import stderr
 from reelpulse.services.programs import installed_bin
 from storage.connections import Login, analyst_login, owner_login, select, transaction
 from storage.errors import ReelpulseError
@@ -58,20 +59,24 @@ def restore_warehouse(settings: Settings, archive: ZipFile) -> None:
     """Replace our schemas with the backup's, and bring them up to this version."""
     with transaction(settings) as work:
         work.execute(f"drop schema if exists {', '.join(_SCHEMAS)} cascade")
-    _restore(settings, archive, owner_login(settings), "--exclude-schema=sandbox")
+    _restore(
+        settings, archive, owner_login(settings), "--exclude-schema=sandbox", "--exit-on-error"
+    )
     with transaction(settings) as work:
         remember(work, Fact.SHAPED_BY, None)  # Shaping the marts admits the analyst.
     migrate(settings)
-    # As the analyst, who then owns it, and whose functions must not run with the owner's rights.
-    _restore(settings, archive, analyst_login(settings), "--schema=sandbox")
+    try:
+        # As the analyst, who then owns it, and whose functions must not get the owner's rights.
+        _restore(settings, archive, analyst_login(settings), "--schema=sandbox")
+    except ReelpulseError as error:  # A view of some other schema must not cost the whole home.
+        stderr.print(f"Warning: part of sandbox is not restored. {error}")
     with transaction(settings) as work:
         work.execute("analyze")
 
 
-def _restore(settings: Settings, archive: ZipFile, login: Login, selection: str) -> None:
-    options = ["--single-transaction", *_NO_ROLES, selection]
+def _restore(settings: Settings, archive: ZipFile, login: Login, *options: str) -> None:
     with (
-        _running(settings, "pg_restore", login, options) as (feed, _),
+        _running(settings, "pg_restore", login, [*_NO_ROLES, *options]) as (feed, _),
         archive.open(DUMP) as dump,
         suppress(BrokenPipeError),  # It has all that it wants, or says why it stopped.
     ):

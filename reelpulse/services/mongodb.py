@@ -28,6 +28,8 @@ def start(settings: Settings) -> None:
                 "--auth",
                 "--nounixsocket",
                 "--quiet",
+                # The log of a slow write would quote viewers' words.
+                "--slowms=86400000",
                 "--wiredTigerCacheSizeGB=0.5",
                 "--setParameter=diagnosticDataCollectionEnabled=false",
             ]

@@ -30,6 +30,7 @@ _CONFIGURATION = {
     "jit": "off",
     # A failed statement can hold a password or a viewer's words.
     "log_min_error_statement": "panic",
+    "log_error_verbosity": "terse",
 }
 
 
