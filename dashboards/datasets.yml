@@ -27,7 +27,7 @@ weeks:
     select names.video, names.creator, weeks.*
     from video_weeks as weeks
     inner join video_names as names using (platform, video_id)
-  metrics:
+  metrics: &weekly
     Views gained: [sum(week_view_gain), ",d"]
     Gain to sort by: ["coalesce(sum(week_view_gain), 0)", ",d"]
     Change: ["ratio(sum(week_view_gain) - sum(prior_view_gain), abs(sum(prior_view_gain)))", +.0%]
@@ -233,3 +233,44 @@ checks:
   metrics:
     Failed: ["count(*) filter (where not is_met)", ",d"]
     Made: ["count(*)", ",d"]
+
+topics:
+  sql: |
+    select video, creator, topic, topics.category as topic_category,
+        week_view_gain, prior_view_gain, week_positive_count, week_negative_count,
+        prior_positive_count, prior_negative_count
+    from video_topics as topics
+    inner join video_weeks using (platform, video_id)
+    inner join video_names using (platform, video_id)
+  metrics:
+    <<: *weekly
+    Videos: ["count(*)", ",d"]
+
+topic_categories:
+  sql: select category as topic_category, video_count, view_count, net_sentiment from topic_trends where is_category
+  metrics:
+    Videos: [sum(video_count), ",d"]
+    Views: [sum(view_count), ",d"]
+    Net sentiment: [max(net_sentiment), +.2f]
+
+topic_gains:
+  sql: |
+    select video, creator, topic, category as topic_category, snapshot_date as day, view_gain
+    from video_topics
+    inner join fct_video_daily using (platform, video_id)
+    inner join video_names using (platform, video_id)
+    where view_gain is not null and {{ in_period('snapshot_date', 'fct_video_daily') }}
+  metrics:
+    Views gained: [sum(view_gain), ",d"]
+
+topic_opinions:
+  sql: |
+    select video, creator, topic, category as topic_category, comment_date as day,
+        positive_count, negative_count
+    from video_topics
+    inner join fct_video_sentiment_daily using (platform, video_id)
+    inner join video_names using (platform, video_id)
+    where {{ in_period('comment_date', 'fct_video_sentiment_daily') }}
+  metrics:
+    Net sentiment: *net
+    Opinions: [sum(positive_count + negative_count), ",d"]

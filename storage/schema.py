@@ -29,6 +29,7 @@ _PORTAL_GRANTS = SQL("""
     grant usage on schema app to {role};
     grant select, insert, update, delete on {own_tables} to {role};
     grant select, insert, update on app.corrections to {role};
+    grant select, insert, update, delete on app.topic_verdicts to {role};
     -- Not is_authorised: only the operator can vouch for that.
     grant select, insert (url, site, platform, kind, target_id, is_own) on app.watchlist to {role};
 """)

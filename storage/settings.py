@@ -19,6 +19,7 @@ from pydantic_settings import (
 from storage.crawl_settings import CrawlSettings
 from storage.errors import ReelpulseError
 from storage.portal_settings import PortalSettings
+from storage.topic_settings import TopicSettings
 
 SETTINGS_FILE = "settings.toml"
 _CENTURY_DAYS = 36_500
@@ -42,7 +43,7 @@ def _default_cache_dir() -> Path:
     return locate("reelpulse")
 
 
-class Settings(BaseSettings, CrawlSettings, PortalSettings):
+class Settings(BaseSettings, CrawlSettings, PortalSettings, TopicSettings):
     """Everything that a user can set."""
 
     model_config = SettingsConfigDict(

@@ -5,6 +5,8 @@ import random
 from collections import defaultdict
 from datetime import timedelta
 
+from ml.topics.knowledge.loading import DEMO_KNOWLEDGE, load, sources_at
+from ml.topics.stage import annotate_videos
 from storage.watchlist import Source, watch
 from tests.studio import at, comment, counters, coverage, danmaku, video
 
@@ -130,3 +132,5 @@ def publish(studio):
         BREAKOUT,
     )
     studio.night()
+    load(studio.settings.folder("topics"), sources_at([DEMO_KNOWLEDGE]))
+    annotate_videos(studio.settings)

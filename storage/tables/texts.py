@@ -1,5 +1,6 @@
 """Reads a table of texts whole, for commands that answer with one row per row."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +20,7 @@ LOOSE_TEXT_NAMES = (
 )
 _NAMES = {
     "text": f"text {COMMENT_TEXT_NAMES} {DANMAKU_TEXT_NAMES} {LOOSE_TEXT_NAMES} sentence".split(),
+    "title": ["title", "videotitle", "标题", "视频标题"],
     "label": ["label", "标签", "情感", "情感标签", "情感倾向"],
 }
 KNOWN_KEYS = {key for keys in _NAMES.values() for key in keys} | {"id"}
@@ -49,18 +51,21 @@ class TextTable:
         return [cell_text(row[position]) for row in self.rows]
 
 
-def read_texts(path: Path) -> TextTable:
+def read_texts(
+    path: Path, names: Sequence[str] = ("text",), clean: Callable[[str], str] = storable
+) -> TextTable:
     """Read a table that has a text column, or a file of one text a line.
 
     A workbook's sheets that have a text column follow one another, under all of their columns.
+    Any of `names` serves as the text column, and `clean` mends each cell.
     """
     result = TextTable(path, [], [], [])
     seen: list[str] = []
     with open_source(path) as source:
         for table in read_tables(source, KNOWN_KEYS):
             seen += table.columns
-            if _position(table.columns, "text") is not None:
-                _append(result, table)
+            if _position(table.columns, *names) is not None:
+                _append(result, table, names, clean)
     if not result.columns:
         if any(seen):
             raise _missing(path, "text", seen)
@@ -68,11 +73,13 @@ def read_texts(path: Path) -> TextTable:
     return result
 
 
-def _append(result: TextTable, table: Table) -> None:
+def _append(
+    result: TextTable, table: Table, names: Sequence[str], clean: Callable[[str], str]
+) -> None:
     is_first = not result.columns
     if not is_first:
-        own_name = table.columns[_position(table.columns, "text") or 0]
-        text_name = result.columns[_position(result.columns, "text") or 0]
+        own_name = table.columns[_position(table.columns, *names) or 0]
+        text_name = result.columns[_position(result.columns, *names) or 0]
         table.columns = [text_name if name == own_name else name for name in table.columns]
     added = [name for name in table.columns if name not in result.columns]
     result.columns += map(storable, added)
@@ -84,13 +91,13 @@ def _append(result: TextTable, table: Table) -> None:
             raise ReelpulseError(f"{result.path}, {place}: {cells.reason}; correct that row.")
         if not is_first:
             cells = list(map(dict(zip(table.columns, cells, strict=True)).get, result.columns))
-        result.rows.append([storable(cell) if isinstance(cell, str) else cell for cell in cells])
+        result.rows.append([clean(cell) if isinstance(cell, str) else cell for cell in cells])
         result.places.append(place)
 
 
-def _position(columns: list[str], name: str) -> int | None:
+def _position(columns: list[str], *names: str) -> int | None:
     keys = list(map(column_key, columns))
-    wanted = _NAMES.get(name, [column_key(name)])
+    wanted = (key for name in names for key in _NAMES.get(name, [column_key(name)]))
     return next((keys.index(key) for key in wanted if key in keys), None)
 
 

@@ -1,0 +1,1 @@
+"""Makes the shipped models from public data: `python -m ml.topics.recipe DATA`."""
