@@ -8,25 +8,21 @@ so only a first run is slow. Every setting is chosen inside the training part of
 """
 
 import argparse
-import gzip
-import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from scipy.stats import rankdata, spearmanr
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.metrics import average_precision_score, f1_score
-from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold
+from sklearn.metrics import f1_score
+from sklearn.model_selection import GroupKFold, StratifiedKFold
 
-from ml.sentiment import load_model
-from ml.text.words import segmenter
+from benchmarks.visual_reactions import FOLDS, Rows, on_titles, planted
 from ml.video.decoding import Clip
 from ml.visual.arrays import Floats
 from ml.visual.bank import PLAIN_PROMPTS, PairBank, prompt_vectors
@@ -36,8 +32,6 @@ from ml.visual.heads import apply, features
 from ml.visual.judge import Judge
 from ml.visual.motion import FRAMES_PER_SECOND, Motion
 from ml.visual.ontology import pairs
-from ml.visual.reactions.bayes import LEAST_MENTIONS, TooLittleDataError, learn, log_likelihoods
-from ml.visual.reactions.words import Usage, mine_reactions
 from ml.visual.recipe import training
 from ml.visual.recipe.ridge import Block, fit_ridge
 from ml.visual.sightings import Sightings
@@ -45,15 +39,11 @@ from reelpulse.output import Format, print_rows
 from storage.settings import Settings
 from tests.clips import write_clip
 from tests.ml.visual import spoiling
-from tests.ml.visual.planted import planted_reactions
 
 REELPULSE = Path(sys.executable).with_name("reelpulse")
 PEER = Path(__file__).with_name("visual_peer.py")
-FOLDS = 5
 THEME_FOLDS = GroupKFold(FOLDS, shuffle=True, random_state=0)
 TIMED_PICTURES = 48
-
-Rows = Iterator[Sequence[object]]
 
 
 def show(columns: str, rows: Rows) -> None:
@@ -203,58 +193,8 @@ def clips(data: Path, peer: str | None) -> None:
 
 
 def reactions(data: Path, peer: str | None) -> None:
-    def planted() -> Rows:
-        for count in (60, 200, 1000):
-            words, concepts, counts, causes = planted_reactions(count, seed=0)
-            try:
-                found = learn(words, concepts, counts).links.argmax(axis=0)
-            except TooLittleDataError:
-                found = np.full(len(words), -1)
-            refused = 0
-            for seed in range(20):
-                try:
-                    learn(words, np.random.default_rng(seed).permutation(concepts), counts)
-                except TooLittleDataError:
-                    refused += 1
-            yield count, len(causes), int((found[: len(causes)] == causes).sum()), refused
-
     show("pictures planted_links recovered refusals_of_20_shuffles", planted())
     show("model videos words log_likelihood recall_at_5 mean_average_precision", on_titles(data))
-
-
-def on_titles(data: Path) -> Rows:
-    """There are no pictures, so a title's words stand in for the pairs."""
-    with gzip.open(data / "topics/video_metadata/youtube_titles_with_comments.jsonl.gz") as file:
-        videos = list({video["title"]: video for video in map(json.loads, file)}.values())
-    scorer, usages = load_model(), []
-    for video in videos:
-        texts = [comment["text"] for comment in video["comments"]]
-        tally = Counter(
-            (word, score.sentiment)
-            for text, score in zip(texts, scorer.score(texts), strict=True)
-            for word in segmenter().terms(text).keywords
-        )
-        total = Counter(word for word, _ in tally.elements())
-        usages.append(
-            [Usage(w, n, tally[w, "positive"], tally[w, "negative"]) for w, n in total.items()]
-        )
-    words, counts = mine_reactions(usages, scorer)
-    titles = CountVectorizer(binary=True, min_df=3, stop_words="english")
-    is_usable = counts.sum(axis=1) >= LEAST_MENTIONS
-    concepts = titles.fit_transform(video["title"] for video in videos).toarray()[is_usable]
-    counts = counts[is_usable]
-    shares = counts / counts.sum(axis=1, keepdims=True)
-    predicted = {"prior alone": np.zeros_like(shares), "Bayes": np.zeros_like(shares)}
-    for train, test in KFold(FOLDS, shuffle=True, random_state=0).split(shares):
-        model = learn(words, concepts[train], counts[train])
-        predicted["prior alone"][test] = model.prior
-        predicted["Bayes"][test] = model.shares(concepts[test])
-    is_common = (counts > 0).sum(axis=0) >= 20
-    for name, guess in predicted.items():
-        top_five = np.take_along_axis(shares, np.argsort(-guess)[:, :5], axis=1).sum(axis=1)
-        finding = average_precision_score(counts[:, is_common] > 0, guess[:, is_common])
-        likelihood = log_likelihoods(shares, guess).mean()
-        yield name, len(shares), len(words), likelihood, top_five.mean(), finding
 
 
 def run_peer(python: str, out: Path, files: Sequence[Path]) -> list[float]:

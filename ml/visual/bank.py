@@ -67,7 +67,8 @@ class PairBank:
 
     def emotions(self, chances: Floats) -> Floats:
         """The share of each of Plutchik's emotions. Pairs that stir none make up the rest."""
-        return chances @ self._emotions
+        shares: Floats = chances @ self._emotions
+        return shares
 
     def concepts(self, chances: Floats) -> Floats:
         """The pairs, then their nouns, then their adjectives: a rare pair borrows from its kin."""

@@ -1,6 +1,7 @@
 """Reads a picture or a clip, told apart by content, into the frames that are to be scored."""
 
 import math
+import struct
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -51,13 +52,21 @@ def read_footage(path: Path, limits: Limits = LIMITS) -> Footage:
             raise
         _refuse_heic(path)
         return _read_clip(path, limits)
-    with Image.open(path, formats=FORMATS) as stored:
-        # A phone's JPEG and a scanner's TIFF may hold further frames too, but do not play them.
-        is_animated = stored.format not in {"MPO", "TIFF"} and getattr(stored, "is_animated", False)
-    if is_animated and stored.format == "GIF":
+    animation = _animation_format(path)
+    if animation == "GIF":
         return _read_clip(path, limits)
-    note = "is animated, and its first frame was scored." if is_animated else None
+    note = "is animated, and its first frame was scored." if animation else None
     return Footage([Frame(pixels, measure(pixels))], note)
+
+
+def _animation_format(path: Path) -> str | None:
+    with Image.open(path, formats=FORMATS) as stored:
+        try:
+            # A phone's JPEG and a scanner's TIFF may hold further frames, but do not play them.
+            plays = stored.format not in {"MPO", "TIFF"} and getattr(stored, "is_animated", False)
+        except (IndexError, OSError, struct.error):  # A GIF's second frame begins, and breaks off.
+            plays = True
+        return stored.format if plays else None
 
 
 def _refuse_heic(path: Path) -> None:
@@ -109,4 +118,7 @@ def frames_at(path: Path, seconds: list[float], side: int) -> list[Pixels]:
     with Clip(path) as clip:
         shown = zip(range(max(ticks) + 1), clip.frames(FRAMES_PER_SECOND, side), strict=False)
         found = {tick: pixels for tick, pixels in shown if tick in ticks}
+    if len(found) < len(ticks):
+        reason = "takes too long to decode at full size: cut it."
+        raise UnreadableMediaError(path, MediaProblem.TOO_SLOW, reason)
     return [found[tick] for tick in ticks]

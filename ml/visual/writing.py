@@ -48,7 +48,7 @@ class Writer:
                 execute_values(work, "insert into raw.visual_covers values %s", covers)
 
     def fuse(self, titled: list[Any], text_version: str) -> None:
-        verdicts = self._verdicts(row.digest for row in titled)
+        verdicts = dict(self._verdicts({row.digest for row in titled}))
         titled = [row for row in titled if row.digest in verdicts]
         fusions = self._judge.fuse(
             [verdicts[row.digest] for row in titled],
@@ -66,40 +66,32 @@ class Writer:
             execute_values(work, "insert into raw.visual_fusions values %s", rows)
 
     def learn_reactions(self) -> None:
-        scored = "select digest from raw.visual_files where aesthetic_score is not null"
-        verdicts = self._verdicts(digest for (digest,) in select(self._settings, scored))
         usages: defaultdict[str, list[Usage]] = defaultdict(list)
         for digest, *usage in select(self._settings, queries.USAGES):
-            if digest in verdicts:
-                usages[digest].append(Usage(*usage))
+            usages[digest].append(Usage(*usage))
+        concepts = {digest: verdict.concepts for digest, verdict in self._verdicts(usages)}
         scorer = load_model(models_dir=self._settings.models_dir)
-        words, counts = mine_reactions(list(usages.values()), scorer)
+        words, counts = mine_reactions([usages[digest] for digest in concepts], scorer)
         try:
-            model = learn(words, np.array([verdicts[digest].concepts for digest in usages]), counts)
+            model = learn(words, np.array(list(concepts.values())), counts)
         except TooLittleDataError as reason:
             self._publish(reason, [], [])
         else:
-            reactions = [
-                (digest, rank, *reaction)
-                for digest, verdict in verdicts.items()
-                for rank, reaction in enumerate(model.predict(verdict.concepts), start=1)
-            ]
-            self._publish(model, reactions, self._link_rows(model))
+            self._publish(model, list(self._reaction_rows(model)), self._link_rows(model))
 
     def _publish(
-        self, learnt: ReactionModel | TooLittleDataError, reactions: list[Any], links: Iterable[Row]
+        self, learnt: ReactionModel | TooLittleDataError, reactions: list[Row], links: Iterable[Row]
     ) -> None:
         with transaction(self._settings) as work:
             work.execute("delete from raw.visual_reactions; delete from raw.visual_links")
-            execute_values(
-                work, "insert into raw.visual_reactions values %s", reactions, None, 5000
-            )
+            execute_values(work, "insert into raw.visual_reactions values %s", reactions)
             execute_values(work, "insert into raw.visual_links values %s", links)
             save_reactions(self._settings, learnt)
 
-    def _verdicts(self, digests: Iterable[str]) -> dict[str, Verdict]:
-        sightings = ((digest, self._sightings.of_collected(digest)) for digest in set(digests))
-        return {digest: self._judge.verdict(seen) for digest, seen in sightings if seen}
+    def _verdicts(self, digests: Iterable[str]) -> Iterator[tuple[str, Verdict]]:
+        for digest in digests:
+            if sighting := self._sightings.of_collected(digest):
+                yield digest, self._judge.verdict(sighting)
 
     def _file_row(self, digest: str, sighting: Sighting | UnreadableMediaError) -> Row:
         if isinstance(sighting, UnreadableMediaError):
@@ -116,6 +108,12 @@ class Writer:
             for rank, (_, seconds, still) in enumerate(self._judge.covers(sighting), start=1):
                 scores = still.sentiment_score, still.aesthetic_score
                 yield digest, rank, seconds, *scores, still.names, still.faults
+
+    def _reaction_rows(self, model: ReactionModel) -> Iterator[Row]:
+        scored = "select digest from raw.visual_files where aesthetic_score is not null"
+        for digest, verdict in self._verdicts(row.digest for row in select(self._settings, scored)):
+            for rank, reaction in enumerate(model.predict(verdict.concepts), start=1):
+                yield digest, rank, *reaction
 
     def _link_rows(self, model: ReactionModel) -> Iterator[Row]:
         names = self._judge.bank.concept_names()

@@ -46,7 +46,7 @@ class _FilesField(forms.Field):
 
 
 class CoverForm(forms.Form):
-    files = _FilesField(
+    uploads = _FilesField(
         label=_("Pictures, or a clip"),
         help_text=_("Up to 6 files, and 200 MB in all. They are not kept."),
     )
@@ -70,7 +70,7 @@ def _is_ready() -> bool:
     return encoder().is_built()
 
 
-def _results(request: HttpRequest, files: list[Any], title: str) -> dict[str, Any]:
+def _results(request: HttpRequest, uploads: list[Any], title: str) -> dict[str, Any]:
     from ml.video.limits import UnreadableMediaError
     from ml.visual.faults import FAULTS
     from portal import covers
@@ -78,7 +78,7 @@ def _results(request: HttpRequest, files: list[Any], title: str) -> dict[str, An
     is_chinese = translation.get_language() == "zh-hans"
     advice = {name: f.advice_chinese if is_chinese else f.advice for name, f in FAULTS.items()}
     candidates, notes = [], []
-    for upload in files:
+    for upload in uploads:
         named = {"name": upload.name}
         try:
             tried = covers.try_file(upload)

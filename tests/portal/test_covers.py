@@ -34,7 +34,7 @@ def upload(name, picture):
 
 
 def tried(client, *files, title=""):
-    response = client.post("/cover/", {"files": files, "title": title})
+    response = client.post("/cover/", {"uploads": files, "title": title})
     assert response.status_code == 200
     return LexborHTMLParser(response.text)
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from filelock import FileLock
@@ -47,7 +48,7 @@ def published_weights(settings: Settings) -> Callable[[str], Floats]:
     folder = settings.vision_model_dir
     path = folder / WEIGHTS_FILE if folder else _download()
     try:
-        tensors = safe_open(path, "np")
+        tensors: Any = safe_open(path, "np")
         probe = tensors.get_tensor("vision_model.head.probe")
     except (OSError, SafetensorError, TypeError):
         probe = np.zeros(0)

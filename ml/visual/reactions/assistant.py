@@ -16,12 +16,14 @@ _SUGGESTION_COUNT = 3
 _SENTENCE = re.compile(r"[^，。！？!?.\n]+[。！？!?.]*")
 # What asks, points elsewhere or hangs on another sentence belongs where it was written.
 _PARTICULAR = re.compile(
-    r"[@\d?吗他她]|http|www|n't\b|^(?:但|而|可是|不过|所以|因为|如果|虽然|就|还|也|又|才|都|but\b)"
+    r"[@\d?吗你他她]|什么|http|www|n't\b|^(?:但|而|可是|不过|所以|因为|如果|虽然|就|还|也|又|才|都|but\b)"
 )
 _MOST_WORDS = 10
 # What is left of a sentence's fit for each word that is neither a reaction nor in the picture.
 _STRAY_WORD_FACTOR = 0.4
 _MOST_STRAY_WORDS = 1
+# And for each word beyond a few, which likely tells of something else.
+_FEW_WORDS, _FURTHER_WORD_FACTOR = 4, 0.8
 
 
 def suggest(
@@ -41,6 +43,7 @@ def suggest(
         strays = sum(map(is_telling, others))
         if strays <= _MOST_STRAY_WORDS and not any(_names(word, _all_nouns()) for word in others):
             fit = _STRAY_WORD_FACTOR**strays * (1 + math.log(count) / 10)
+            fit *= _FURTHER_WORD_FACTOR ** max(len(others) - _FEW_WORDS, 0)
             fits[sentence] = (words & wanted.keys(), fit)
     return _most_varied(fits, wanted)
 

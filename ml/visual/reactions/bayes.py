@@ -1,5 +1,6 @@
 """The Bayes model that links what a picture shows to the words that it draws."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
@@ -94,7 +95,7 @@ def log_likelihoods(shares: Floats, predicted: Floats) -> Floats:
 def _held_out_gains(
     words: list[str], concepts: Floats, shares: Floats
 ) -> dict[tuple[float, float], Floats]:
-    gains = {settings: np.zeros(len(shares)) for settings in product(_SMOOTHINGS, _WEIGHTS)}
+    gains: dict[tuple[float, float], Floats] = defaultdict(lambda: np.zeros(len(shares)))
     folds = np.random.default_rng(0).permutation(len(shares)) % _FOLDS
     for fold, smoothing in product(range(_FOLDS), _SMOOTHINGS):
         out = folds == fold

@@ -71,6 +71,16 @@ def test_what_cannot_be_read_is_refused_by_name(tmp_path, content, reason):
         read_footage(path)
 
 
+def test_a_gif_that_breaks_off_in_its_second_frame_gives_its_first(tmp_path):
+    first = PICTURE.resize((16, 9))
+    path = saved(first, tmp_path / "a.gif", save_all=True, append_images=[first.rotate(180)])
+    whole = path.read_bytes()
+    start = whole.rindex(b",\0\0\0\0")
+    for end in range(start, start + 10):
+        path.write_bytes(whole[:end])
+        assert read_footage(path).frames
+
+
 def test_sound_alone_is_refused(tmp_path):
     with pytest.raises(UnreadableMediaError, match="has sound but no picture"):
         read_footage(write_sound(tmp_path / "song.mp4"))
