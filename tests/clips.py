@@ -27,13 +27,15 @@ def scene(seed, seconds=6, size=(192, 108), backdrop=None):
     return np.stack(frames)
 
 
-def write_clip(path, frames, rate=RATE, *, times=None, rotation=0, crf=26, options=None):
+def write_clip(path, frames, rate=RATE, *, times=None, rotation=0, crf=26, options=None, **tags):
     """H.264 in the container that the name asks for. `times` gives each frame's second."""
     with av.open(str(path), "w", container_options=options or {}) as container:
         stream = container.add_stream("libx264", rate, {"crf": str(crf), "preset": "veryfast"})
         encoder = stream.codec_context
         encoder.height, encoder.width = (side // 2 * 2 for side in frames[0].shape[:2])
         encoder.thread_count, encoder.time_base = 1, Fraction(1, 1000)
+        for name, value in tags.items():
+            setattr(encoder, name, value)
         if rotation:
             stream.set_display_rotation(rotation)
         for tick, pixels in enumerate(frames):

@@ -9,12 +9,12 @@ import numpy as np
 from ml.duplicates.comparison import THRESHOLD, Span, compare, swapped
 from ml.duplicates.fingerprints import Fingerprint
 from ml.duplicates.imaging import Bytes
-from ml.duplicates.index import CodeIndex
+from ml.duplicates.index import RADIUS, CodeIndex
 
 Key = TypeVar("Key", bound=Hashable)
 
 # Candidates come closest first, so after this many misses in a row the rest are left.
-_PATIENCE = 6
+PATIENCE = 6
 
 
 class Match(NamedTuple, Generic[Key]):
@@ -32,13 +32,16 @@ class Catalogue(Generic[Key]):
     """Given `codes`, it looks a fingerprint up only to compare it, so they may be on disk."""
 
     def __init__(
-        self, fingerprints: Mapping[Key, Fingerprint], codes: Mapping[Key, Bytes] | None = None
+        self,
+        fingerprints: Mapping[Key, Fingerprint],
+        codes: Mapping[Key, Bytes] | None = None,
+        radius: int = RADIUS,
     ) -> None:
         if codes is None:
             codes = {key: one.codes for key, one in fingerprints.items()}
         self._fingerprints = fingerprints
         self._keys = list(codes)
-        self._index = CodeIndex(list(codes.values())) if codes else None
+        self._index = CodeIndex(list(codes.values()), radius) if codes else None
 
     def candidates(self, asked: Fingerprint) -> list[Key]:
         codes = np.vstack([asked.codes, asked.mirrored_codes])
@@ -71,5 +74,5 @@ class Catalogue(Generic[Key]):
                 comparison = compare(asked, self._fingerprints[key], threshold)
                 yield key, Match(key, *comparison) if comparison else None
                 miss_count = 0 if comparison else miss_count + 1
-                if miss_count == _PATIENCE:
+                if miss_count == PATIENCE:
                     return

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ml.duplicates.fingerprints import Fingerprint
-from ml.duplicates.guesses import registered_guesses
+from ml.duplicates.guesses import Guess, registered_guesses
 from ml.duplicates.imaging import Indices
 from ml.duplicates.runs import Pane, Run, is_most_of_one, shared_runs
 
@@ -18,6 +18,8 @@ _LONGEST_INTRO_SECONDS = 20.0
 _EDGE_SECONDS = 1.0
 # With this share of the shorter clip explained, no other overlay is tried.
 _EXPLAINED = 0.7
+_LONG_SECONDS = 90
+_NEARBY_FRAMES = 40
 
 
 class Span(NamedTuple):
@@ -50,7 +52,9 @@ def compare(a: Fingerprint, b: Fingerprint, threshold: float = THRESHOLD) -> Com
     stride = max(1, round(a.per_second / b.per_second))
     best, best_weight = None, 0.0
     for guess in registered_guesses(a, b):
-        shorter, longer = Pane(a, guess.panes[0], stride), Pane(b, guess.panes[1])
+        shorter, longer = Pane(a, *guess.views[0], stride=stride), Pane(b, *guess.views[1])
+        if b.duration_seconds > _LONG_SECONDS and not _holds_nearby(shorter, longer, guess):
+            continue
         runs = shared_runs(shorter, longer, guess.overlay)
         kept = [run for run in runs if run.similarity >= min(threshold, _DOUBTFUL)]
         weight = sum(run.seconds * run.similarity for run in kept)
@@ -59,6 +63,12 @@ def compare(a: Fingerprint, b: Fingerprint, threshold: float = THRESHOLD) -> Com
         if weight > _EXPLAINED * shorter.shown_seconds():
             break
     return best if best and best.similarity >= threshold else None
+
+
+def _holds_nearby(a: Pane, b: Pane, guess: Guess) -> bool:
+    """Long clips are costly to align, so a guess is first tried around its own frames."""
+    near = a.around(guess.frames[0], _NEARBY_FRAMES), b.around(guess.frames[1], 2 * _NEARBY_FRAMES)
+    return any(run.similarity >= _DOUBTFUL for run in shared_runs(*near, guess.overlay))
 
 
 def _verdict(a: Pane, b: Pane, runs: list[Run], is_mirrored: bool) -> Comparison | None:

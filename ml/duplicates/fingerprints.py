@@ -26,7 +26,7 @@ _LEAST_DETAIL = 0.8
 _REPEAT = 16
 _FRAMES_AT_ONCE = 64
 
-PLACE = np.dtype([("pane", "u1"), ("frame", "<u2"), ("window", "<f2", 4)])
+PLACE = np.dtype([("pane", "u1"), ("turns", "i1"), ("frame", "<u2"), ("window", "<f2", 4)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,10 +94,11 @@ def fingerprint_of(keyframes: Keyframes, hasher: Network) -> Fingerprint:
             thumbnails[number, start : start + len(grey)] = grey.round()
             frames = np.flatnonzero(has_detail(grey[::_HASHED_EVERY])) * _HASHED_EVERY
             aspect = pane.width * pixels.shape[2] / (pane.height * pixels.shape[1])
-            for window in _windows(aspect):
-                codes, mirrored, kept = _hash(cropped(small[frames], window, SIDE), hasher)
-                places = np.array([(number, start + at, window) for at in frames[kept]], PLACE)
-                found.append((codes, places, mirrored))
+            for turns, window in _windows(aspect):
+                shown = np.rot90(cropped(small[frames], window, SIDE), turns, axes=(2, 3))
+                codes, mirrored, kept = _hash(shown, hasher)
+                places = [(number, turns, start + frame, window) for frame in frames[kept]]
+                found.append((codes, np.array(places, PLACE), mirrored))
     codes, places, mirrored = (np.concatenate(column) for column in zip(*found, strict=True))
     return Fingerprint(
         keyframes.duration_seconds,
@@ -116,13 +117,15 @@ def has_detail(grey: Floats) -> NDArray[np.bool_]:
     return np.std(middle - blurred(middle, 1.5), axis=(1, 2)) > _LEAST_DETAIL  # type: ignore[no-any-return]
 
 
-def _windows(aspect: float) -> list[Box]:
-    """The parts that a re-uploader is likely to keep: zooms, and the middle at another shape."""
+def _windows(aspect: float) -> list[tuple[int, Box]]:
+    """Quarter turns and parts that a re-uploader may keep: zooms, and other shapes' middles."""
     windows = [Box.centred(share, share) for share in (1, 0.8, 0.62)]
     for shape in (9 / 16, 1, 16 / 9):
         if not 0.8 < shape / aspect < 1.25:
             windows.append(Box.centred(min(1, shape / aspect), min(1, aspect / shape)))
-    return windows
+    # A tall picture may be a wide one that was laid on its side to fill a phone.
+    turned = [(turns, Box()) for turns in (-1, 1) if aspect < 0.8]
+    return [(0, window) for window in windows] + turned
 
 
 def _hash(planes: Floats, hasher: Network) -> tuple[Bytes, Bytes, list[int]]:

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from ml.duplicates.imaging import Bytes, Indices
 
-_RADIUS = 76
+# The shipped hasher puts one pair of unrelated pictures in a thousand this close.
+RADIUS = 76
 # Up to this many codes, every one is compared.
 _EXHAUSTIVE = 100_000
 _LISTS_PROBED = 12
@@ -21,7 +22,8 @@ _ASKED_AT_ONCE = 256
 class CodeIndex:
     """Clips are numbered in the order given."""
 
-    def __init__(self, codes_by_clip: Sequence[Bytes]) -> None:
+    def __init__(self, codes_by_clip: Sequence[Bytes], radius: int = RADIUS) -> None:
+        self._radius = radius
         codes = np.concatenate(codes_by_clip)
         self._clip_count = len(codes_by_clip)
         self._clips = np.arange(self._clip_count).repeat([len(one) for one in codes_by_clip])
@@ -48,13 +50,15 @@ class CodeIndex:
 
     def _votes(self, asked: Bytes) -> tuple[Indices, NDArray[np.float64]]:
         """Each asked code votes once for each clip that is near it."""
-        limits, distances, found = self._index.range_search(asked, _RADIUS)
+        limits, distances, found = self._index.range_search(asked, self._radius)
         askers = np.arange(len(asked)).repeat(np.diff(limits).astype(np.intp))
         # One sort orders the hits by asker, clip and distance.
         pairs = askers * self._clip_count + self._clips[found]
-        pairs, distances = np.divmod(np.sort(pairs * _RADIUS + distances.astype(int)), _RADIUS)
+        pairs, distances = np.divmod(
+            np.sort(pairs * self._radius + distances.astype(int)), self._radius
+        )
         is_closest = np.diff(pairs, prepend=-1) != 0
         askers, clips = np.divmod(pairs[is_closest], self._clip_count)
-        closeness = (_RADIUS - distances[is_closest]) ** 2.0
+        closeness = (self._radius - distances[is_closest]) ** 2.0
         # A frame that many clips have, such as a channel's intro, says little about any of them.
         return clips, closeness * np.sqrt(closeness / np.bincount(askers, closeness)[askers])

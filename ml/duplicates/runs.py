@@ -1,7 +1,7 @@
 """Finds the runs of frames that two panes share, under one overlay, and weighs each."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -28,11 +28,15 @@ class Pane:
 
     clip: Fingerprint
     number: int
+    turns: int
+    start: int = 0
+    end: int | None = None
     stride: int = 1
 
-    @property
+    @cached_property
     def frames(self) -> Bytes:
-        return self.clip.thumbnails[self.number, :: self.stride]
+        frames = self.clip.thumbnails[self.number, self.start : self.end : self.stride]
+        return np.ascontiguousarray(np.rot90(frames, self.turns, axes=(1, 2)))
 
     @property
     def per_second(self) -> float:
@@ -45,6 +49,10 @@ class Pane:
 
     def shown_seconds(self, start: int = 0, end: int | None = None) -> float:
         return int(self.is_shown[start:end].sum()) / self.per_second
+
+    def around(self, frame: int, reach: int) -> "Pane":
+        reach *= self.stride
+        return replace(self, start=max(0, frame - reach), end=frame + reach + 1)
 
 
 class Run(NamedTuple):

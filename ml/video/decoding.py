@@ -40,6 +40,9 @@ MEDIA_TYPES = {
 _SOUND_FORMATS = ("mp3", "aac", "wav", "flac")
 # Headers round the length, and the last frame may stay on show for a while.
 _SLACK_SECONDS = 1.0
+# By their numbers in H.273: RGB, BT.709, two of BT.601, and BT.2020.
+_USUAL_COLOURSPACES = {0, 1, 5, 6, 9}
+_UNSPECIFIED = 2
 
 
 class Clip:
@@ -81,11 +84,8 @@ class Clip:
             pixels = None
             while tick == 0 or tick / per_second < shown_until - 1e-3:
                 if pixels is None:
-                    width, height, turns = shape = shape or self._shape(frame, side)
-                    scaled = scaler.reformat(
-                        frame, width, height, "rgb24", interpolation="AREA", threads=1
-                    )
-                    pixels = np.rot90(np.asarray(scaled.to_ndarray(), np.uint8), turns)
+                    shape = shape or self._shape(frame, side)
+                    pixels = self._scaled(scaler, frame, *shape)
                 yield pixels
                 tick += 1
         if not tick:
@@ -185,6 +185,19 @@ class Clip:
         scale = min(1, side / max(width, frame.height))
         turns = round(frame.rotation / 90)
         return max(2, round(width * scale)), max(2, round(frame.height * scale)), turns
+
+    def _scaled(
+        self, scaler: VideoReformatter, frame: av.VideoFrame, width: int, height: int, turns: int
+    ) -> Pixels:
+        # The scaler refuses rare colour tags, though the usual ones give nearly the same picture.
+        frame.color_trc = frame.color_primaries = _UNSPECIFIED
+        if frame.colorspace not in _USUAL_COLOURSPACES:
+            frame.colorspace = _UNSPECIFIED
+        try:
+            scaled = scaler.reformat(frame, width, height, "rgb24", interpolation="AREA", threads=1)
+        except av.FFmpegError:
+            raise self._not_a_video() from None
+        return np.rot90(np.asarray(scaled.to_ndarray(), np.uint8), turns)
 
     def _require_sane_length(self, seconds: float) -> None:
         if seconds > self._limits.duration_seconds:

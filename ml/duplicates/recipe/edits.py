@@ -124,6 +124,11 @@ def tilt(random: Generator) -> Edit:
     return lambda frame, _: frame.rotate(degrees, Resampling.BILINEAR)
 
 
+def quarter_turn(random: Generator) -> Edit:
+    degrees = random.choice([-90, 90])
+    return lambda frame, _: frame.rotate(degrees, expand=True)
+
+
 def soften(random: Generator) -> Edit:
     radius = random.uniform(0.002, 0.012)
     return lambda frame, _: frame.filter(ImageFilter.GaussianBlur(radius * max(frame.size)))

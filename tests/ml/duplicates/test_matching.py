@@ -41,6 +41,7 @@ def catalogue():
     [
         *(edits.crop, edits.mirror, edits.logo, edits.subtitles, edits.blurred_frame),
         *(edits.titled_frame, edits.portrait_crop, edits.recolour, edits.tilt),
+        edits.quarter_turn,
     ],
 )
 def test_an_edited_excerpt_is_found_and_located(catalogue, edit):
@@ -69,6 +70,15 @@ def test_each_piece_of_a_compilation_is_located(catalogue):
         0: [pytest.approx((0, 4, 8, 12), abs=0.5), pytest.approx((10, 13, 1, 4), abs=0.5)],
         3: [pytest.approx((7, 10, 3, 6), abs=0.5)],
     }
+
+
+def test_an_excerpt_of_a_long_clip_with_fewer_keyframes_is_located():
+    frames = clips.scene(7, 100, (96, 54))
+    sparse = fingerprint_of(Keyframes(frames[::6], 2, 100), HASHER)
+
+    assert compare(printed(frames[840:912]), sparse).spans == [
+        pytest.approx((0, 6, 70, 76), abs=0.6)
+    ]
 
 
 def test_one_half_of_a_split_screen_is_found(catalogue):

@@ -57,6 +57,11 @@ def test_a_phone_s_rotation_is_undone(tmp_path, degrees):
     assert is_like(keyframes(path).pixels, FRAMES[::6])
 
 
+def test_rare_colour_tags_stop_nothing(tmp_path):
+    path = write_clip(tmp_path / "a.mp4", FRAMES, colorspace=10, color_trc=9, color_primaries=3)
+    assert is_like(keyframes(path).pixels, FRAMES[::6])
+
+
 def test_a_variable_frame_rate_gives_the_frame_on_show(tmp_path):
     path = write_clip(tmp_path / "a.mkv", FRAMES[::12], times=[0, 0.1, 0.2, 2.4, 2.9, 3.4])
     assert is_like(keyframes(path).pixels[:7], FRAMES[::12][[0, 2, 2, 2, 2, 3, 4]])
