@@ -73,6 +73,8 @@ def covers(
     ranked = judge.covers(sighting)
     moments = [cover.seconds or 0 for cover in ranked]
     if out:
+        if out.is_file():
+            raise ReelpulseError(f"{out} is a file: give --out a folder.")
         out.mkdir(parents=True, exist_ok=True)
         frames = zip(moments, frames_at(clip, moments, _COVER_SIDE), strict=True)
         for rank, (seconds, pixels) in enumerate(frames, start=1):

@@ -87,7 +87,7 @@ def test_sound_alone_is_refused(tmp_path):
 
 
 @settings(max_examples=60)
-@given(st.sampled_from(["JPEG", "PNG", "WEBP", "GIF"]), st.data())
+@given(st.sampled_from(["JPEG", "PNG", "WEBP", "GIF", "AVIF"]), st.data())
 def test_a_damaged_picture_is_read_or_refused_and_never_crashes(tmp_path_factory, kind, data):
     content = bytearray(encoded(PICTURE.resize((32, 18)), kind))
     place = data.draw(st.integers(0, len(content) - 1))
