@@ -48,7 +48,7 @@ class Suspect:
         for cells in (_COARSE, GRID):
             window = self._fitted(window, reference, cells)
         views = _seen_through(window, self._frames, GRID)
-        return views[_cosines(reference, views).argmax(axis=1)]
+        return np.asarray(views[_cosines(reference, views).argmax(axis=1)])
 
     def _fitted(self, window: Window, reference: Pixels, cells: int) -> Window:
         wanted = reference if cells == GRID else _seen_through(_WHOLE, reference, cells)
@@ -113,9 +113,8 @@ def _blend(start: float, end: float, length: int, cells: int) -> Floats:
 def _directions(pictures: Pixels | Floats) -> Floats:
     """Unit vectors in which each part of a picture has one say, however bright a caption is."""
     detail = detail_of(pictures)
-    detail = (detail / np.sqrt(energy_near(detail))).reshape(len(pictures), -1)
-    directions: Floats = detail / (np.linalg.norm(detail, axis=1, keepdims=True) + 1e-3)
-    return directions
+    evened = (detail / np.sqrt(energy_near(detail))).reshape(len(pictures), -1)
+    return np.asarray(evened / (np.linalg.norm(evened, axis=1, keepdims=True) + 1e-3), np.float32)
 
 
 def _cosines(wanted: Pixels | Floats, found: Floats) -> Floats:

@@ -54,7 +54,8 @@ class Marker:
         strength = np.minimum(_FAINTEST + _GAIN * texture, _STRONGEST)
         height, width = frame.shape[:2]
         cells = Image.fromarray(self._pattern * strength)
-        change = np.rint(cells.resize((width, height), Image.Resampling.BICUBIC)).astype(np.int16)
+        spread = np.asarray(cells.resize((width, height), Image.Resampling.BICUBIC))
+        change = np.rint(spread).astype(np.int16)
         marked = np.stack([change] * 3, axis=-1)
         marked += frame
         return marked.clip(0, 255, out=marked).astype(np.uint8)

@@ -75,7 +75,7 @@ def close_offer(offer: Offer) -> None:
         _end_all(Licence.objects.filter(offer=offer, state=State.REQUESTED), "closed")
 
 
-def request(offer: Offer, member: Member, swapped_for: Work | None, message: str) -> Licence:
+def request(offer: Offer, member: Member, swapped_for: Work | None, remark: str) -> Licence:
     with one_at_a_time(offer):
         _require(offer.is_open, _("The offer was withdrawn."))
         _require(offer.work.owner != member, _("This is your own work."))
@@ -86,7 +86,7 @@ def request(offer: Offer, member: Member, swapped_for: Work | None, message: str
         )
         recent = theirs.filter(requested_at__gt=timezone.now() - timedelta(days=1))
         _require(recent.count() < _MOST_REQUESTS_A_DAY, _("That is enough requests for one day."))
-        licence = Licence(offer=offer, work=offer.work, licensee=member, note=message)
+        licence = Licence(offer=offer, work=offer.work, licensee=member, note=remark)
         licence.is_exclusive, licence.ends_at = offer.is_exclusive, timezone.now() + REQUEST_LIFE
         if offer.price is None:
             mine = Work.objects.filter(owner=member, stage=Stage.LISTED)
@@ -94,7 +94,7 @@ def request(offer: Offer, member: Member, swapped_for: Work | None, message: str
             _require(licence.swapped_for is not None, _("Choose one of your works to swap."))
         _require_grantable(licence)
         licence.save()
-        note(Event.REQUESTED, licence, member, terms=terms_of(licence), note=message)
+        note(Event.REQUESTED, licence, member, terms=terms_of(licence), note=remark)
     return licence
 
 

@@ -1,9 +1,8 @@
 """What members enter in the exchange, checked."""
 
-from typing import Any
+from typing import IO, Any
 
 from django import forms
-from django.core.files.uploadedfile import UploadedFile
 from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -50,14 +49,13 @@ class UploadForm(WorkForm):
         if is_over_limit:
             self.fields["file"].error_messages["required"] = wording.fault(intake.Fault.TOO_HEAVY)
 
-    def clean_file(self) -> UploadedFile:
-        upload: UploadedFile = self.cleaned_data["file"]
-        assert upload.file is not None
+    def clean_file(self) -> IO[bytes]:
+        file: IO[bytes] = self.cleaned_data["file"].file
         try:
-            intake.check(path_of(upload.file))
+            intake.check(path_of(file))
         except intake.UnfitError as error:
             raise forms.ValidationError(wording.fault(error.fault)) from None
-        return upload
+        return file
 
     def clean(self) -> None:
         stages = list(Work.objects.filter(owner=self._owner, stage__in=STORED).values_list("stage"))
@@ -107,7 +105,7 @@ class _WorkField(forms.ModelChoiceField):  # type: ignore[type-arg]
 
 class RequestForm(forms.Form):
     swapped_for = _WorkField(None, label=_("Your work in return"), required=False, empty_label=None)
-    message = forms.CharField(label=_("Note to the owner"), required=False, max_length=500)
+    remark = forms.CharField(label=_("Note to the owner"), required=False, max_length=500)
 
     def __init__(self, member: Member, *data: Any, **options: Any) -> None:
         super().__init__(*data, **options)

@@ -65,7 +65,7 @@ def likest_of_others(work: Work) -> tuple[Work, float] | None:
     matches = Catalogue(_Fingerprints(works), codes).matches(_fingerprint_of(work))
     # A copy that waits for review must not hold up the owner of the work that it copied.
     for match in matches:
-        if (resembled := works[match.key].resembles) is None or resembled.owner != work.owner:
+        if not others.filter(pk=match.key, resembles__owner=work.owner).exists():
             return works[match.key], _shared_seconds(match)
     return None
 

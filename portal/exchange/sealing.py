@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, BinaryIO
 from uuid import UUID
 
 from cryptography.cobblestone import Cobblestone256Decryptor, Cobblestone256Encryptor
@@ -92,7 +92,7 @@ def exchange_key(settings: Settings) -> bytes:
     return bytes.fromhex(read_vault(settings).exchange_key)
 
 
-def scratch_file(settings: Settings) -> IO[bytes]:
+def scratch_file(settings: Settings) -> BinaryIO:
     """A place for a clear work. It has no name, so not even a crash leaves it behind."""
     return tempfile.TemporaryFile(dir=settings.folder("run"))
 

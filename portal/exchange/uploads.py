@@ -1,6 +1,6 @@
 """Takes an upload in: streamed to a file with no name, checked, and sealed."""
 
-from typing import IO, Any
+from typing import Any, BinaryIO
 
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
@@ -40,11 +40,11 @@ class Receiver(FileUploadHandler):
     def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
         self.file.write(raw_data)
 
-    def file_complete(self, file_size: int) -> UploadedFile:
+    def file_complete(self, file_size: int) -> "UploadedFile[bytes]":
         return UploadedFile(self.file, "upload", size=file_size)
 
 
-def store(owner: Member, file: IO[bytes], **details: str) -> Work:
+def store(owner: Member, file: BinaryIO, **details: str) -> Work:
     work = Work(owner=owner, **details)
     file.seek(0)
     try:

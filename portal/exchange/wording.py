@@ -69,7 +69,12 @@ def details(entry: Entry) -> list[str]:
         said.append(_causes()[facts["cause"]])
     if entry.actor_id not in {None, entry.owner_id, entry.licensee_id}:
         said.append(_("By an administrator"))
-    return said + [facts[name] for name in ("note", "video") if facts.get(name)]
+    if "video" in facts:
+        said.append(facts["video"])
+    # Named as a note, so that it cannot pass for one more term.
+    if facts.get("note"):
+        said.append(_("Note: “%(note)s”") % {"note": facts["note"]})
+    return said
 
 
 def _causes() -> dict[str, str]:

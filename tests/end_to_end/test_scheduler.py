@@ -6,16 +6,34 @@ import httpx
 import msgspec
 import psutil
 import pytest
+from pymongo import MongoClient
+from pymongo.errors import OperationFailure
 
 from portal.addresses import site_url
 from reelpulse.runs.history import latest_run
+from reelpulse.runs.waking import wake
 from reelpulse.services import airflow
 from reelpulse.services.daemon import family_of
 from reelpulse.services.home import running_daemons
-from storage.connections import transaction
+from storage.connections import (
+    LOOPBACK,
+    analyst_login,
+    connect,
+    owner_login,
+    portal_login,
+    transaction,
+)
+from storage.errors import StoreUnavailableError
 from storage.settings import Settings
-from storage.vault import read_vault
+from storage.vault import VAULT_FILE, read_vault
 from tests.cli import eventually, reelpulse, rows
+from tests.traces import tables_as_text, traces_of
+
+SERVERS = ("postgres", "mongodb", "airflow-ui", "site")
+OWN_SECRETS = {
+    "REELPULSE_SMTP_PASSWORD": "an-invented-mail-password",
+    "REELPULSE_YOUTUBE_API_KEY": "an-invented-api-key",
+}
 
 
 @pytest.fixture
@@ -43,12 +61,58 @@ def mail_run_after_publishing(settings):
         return work.fetchone()
 
 
+def every_port_is_on_loopback_and_asks_for_a_password(settings, processes):
+    pids, ports = {process.pid for process in processes}, read_vault(settings).ports
+    listening = {
+        c.laddr for c in psutil.net_connections() if c.pid in pids and c.status == "LISTEN"
+    }
+    assert listening == {(LOOPBACK, ports[name]) for name in SERVERS}
+
+    for login in (owner_login, analyst_login, portal_login):
+        with pytest.raises(StoreUnavailableError, match="password"):
+            connect({**login(settings), "password": ""})
+    with MongoClient(LOOPBACK, ports["mongodb"]) as stranger, pytest.raises(OperationFailure):
+        stranger.reelpulse.pages.find_one()
+    assert httpx.get(f"{airflow.ui_url(settings)}/api/v2/dags", trust_env=False).status_code == 401
+    assert "/sign-in/" in httpx.get(site_url(settings), trust_env=False).headers["location"]
+
+
+def no_secret_is_exposed(settings, processes):
+    generated = (
+        one for one in msgspec.structs.astuple(read_vault(settings)) if isinstance(one, str)
+    )
+    secrets = [*generated, *OWN_SECRETS.values()]
+
+    command_lines = [p.info["cmdline"] for p in psutil.process_iter(["cmdline"]) if p in processes]
+    assert not any(secret in str(command_lines) for secret in secrets)
+    in_airflow = tables_as_text(settings, airflow.database_login(settings))
+    assert "op_kwargs" in in_airflow["public.rendered_task_instance_fields"]
+    assert not any(secret in str(in_airflow) for secret in secrets)
+    # The logs are among the files.
+    holders = traces_of(settings, *secrets)
+    assert holders == {VAULT_FILE, "airflow/passwords.json"}
+    for path in (settings.home, *settings.home.iterdir(), *map(settings.home.joinpath, holders)):
+        assert path.stat().st_mode & 0o077 == 0, path
+
+
+def finished_manual_run(settings, dag_id):
+    query = """
+        select state from dag_run
+        where dag_id = %s and run_type = 'manual' and state in ('success', 'failed')
+    """
+    with transaction(settings, airflow.database_login(settings)) as work:
+        work.execute(query, [dag_id])
+        return work.fetchone()
+
+
 def test_the_scheduler_runs_the_night_by_itself(settings, tmp_path, monkeypatch):
     (tmp_path / "夜市.csv").write_text("text,posted_at\n看饿了,2025-03-01\n太贵了吧,\n", "utf-8")
     reelpulse("members", "add-admin", "admin@example.com", input="quiet river 77\n")
     reelpulse("import", tmp_path / "夜市.csv")
     due = (datetime.now(UTC) + timedelta(seconds=100)).replace(second=0, microsecond=0)
     local = due.astimezone(settings.timezone)
+    for name, secret in OWN_SECRETS.items():
+        monkeypatch.setenv(name, secret)
     monkeypatch.setenv("REELPULSE_SCHEDULE", f"{local.minute} {local.hour} * * *")
 
     reelpulse("up")
@@ -68,20 +132,13 @@ def test_the_scheduler_runs_the_night_by_itself(settings, tmp_path, monkeypatch)
     reelpulse("run")
     assert latest_run(settings).run_id.startswith("manual__")
 
-    assert httpx.get(f"{airflow.ui_url(settings)}/api/v2/dags", trust_env=False).status_code == 401
-    processes = processes_of(settings)
-    pids = {process.pid for process in processes}
-    listening = [c for c in psutil.net_connections() if c.pid in pids and c.status == "LISTEN"]
-    assert len(listening) >= 3
-    assert {connection.laddr.ip for connection in listening} == {"127.0.0.1"}
+    # As the site does after an upload.
+    wake(settings, "exchange")
+    assert eventually(lambda: finished_manual_run(settings, "exchange")).state == "success"
 
-    vault = msgspec.structs.astuple(read_vault(settings))
-    logs = [*settings.home.rglob("*.log"), *(settings.home / "dbt").rglob("*.json")]
-    exposed = [" ".join(p.info["cmdline"] or []) for p in psutil.process_iter(["cmdline"])]
-    exposed += [path.read_text(errors="replace") for path in logs]
-    for secret in (value for value in vault if isinstance(value, str)):
-        assert not any(secret in text for text in exposed)
-    assert settings.home.stat().st_mode & 0o077 == 0
+    processes = processes_of(settings)
+    every_port_is_on_loopback_and_asks_for_a_password(settings, processes)
+    no_secret_is_exposed(settings, processes)
 
     reelpulse("down")
     _, alive = psutil.wait_procs(processes, timeout=10)

@@ -54,11 +54,16 @@ def open_window(public_url):
     """Opens a window, and fails the test if one loads from another host or breaks the policy."""
     faults = []
 
-    def open_one(**options):
+    def open_one(expected_errors=(), **options):
         page = browser.new_page(base_url=public_url, ignore_https_errors=True, **options)
         page.set_default_timeout(60_000)
         page.on("request", lambda made: made.url.startswith(public_url) or faults.append(made.url))
-        page.on("console", lambda said: said.type == "error" and faults.append(said.text))
+
+        def hear(said):
+            if said.type == "error" and not any(part in said.text for part in expected_errors):
+                faults.append(said.text)
+
+        page.on("console", hear)
         return page
 
     with sync_playwright() as playwright:
@@ -66,4 +71,4 @@ def open_window(public_url):
         browser = playwright.chromium.launch(executable_path=program)
         expect.set_options(timeout=60_000)
         yield open_one
-    assert faults == []
+    assert faults == [], faults

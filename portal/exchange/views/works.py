@@ -78,9 +78,8 @@ def edit(request: HttpRequest, work_id: UUID) -> HttpResponse:
     return redirect("work", own.pk)
 
 
-@require_POST
 def offer(request: HttpRequest, work_id: UUID) -> HttpResponse:
-    own, form = _own_work(request, work_id), OfferForm(request.POST)
+    own, form = _own_work(request, work_id), OfferForm(request.POST or None)
     if not form.is_valid():
         return _work_page(request, own, form)
     attempt(request, partial(deals.make_offer, own, **form.cleaned_data), _("Offered."))

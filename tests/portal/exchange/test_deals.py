@@ -241,7 +241,7 @@ def test_figures_show_only_while_the_owner_shares_a_video_of_their_own(mei, lan)
 def test_titles_and_notes_stay_text(mei, lan):
     work = mei.listed(HOSTILE_TITLE, description=HOSTILE_TEXT)
     licence = lan.ask(
-        mei.offer(work, **SWAP), swapped_for=lan.listed(HOSTILE_TEXT).pk, message="<i>"
+        mei.offer(work, **SWAP), swapped_for=lan.listed(HOSTILE_TEXT).pk, remark="<i>"
     )
     pages = [("exchange",), ("work", work), ("licences",), ("licence", licence), ("record",)]
     for document in (trader.page(*page) for trader in (mei, lan) for page in pages):

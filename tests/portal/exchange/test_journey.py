@@ -36,7 +36,7 @@ def test_from_an_upload_to_playback_and_its_end(open_window, mailbox, clip, monk
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
     with override_settings(PASSWORD_HASHERS=global_settings.PASSWORD_HASHERS):
         people.member("mei"), people.member("lan", None)
-    mei, lan = open_window(), open_window(viewport=PHONE)
+    mei, lan = open_window(), open_window(["status of 403"], viewport=PHONE)
     sign_in(mei, MEI), sign_in(lan, LAN)
 
     mei.get_by_role("link", name="Exchange").click()
