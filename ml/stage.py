@@ -1,8 +1,12 @@
 """The nightly scoring stage: each distinct text is scored once for each model version."""
 
 from contextlib import closing
+from typing import NamedTuple
 
-from ml.sentiment import load_model
+from psycopg2.extras import Json
+
+from ml.sentiment import Scorer, load_model
+from ml.sentiment.registry import Registry
 from storage.bulk import copy_rows, refresh_statistics
 from storage.connections import transaction
 from storage.settings import Settings
@@ -10,34 +14,62 @@ from storage.state import Fact, recall, remember
 
 _SCORE_FIELDS = ("sentiment", "sentiment_score", "emotion", "is_question", "is_spam", "is_abusive")
 _TEXTS_A_STEP = 50_000
+# A category's model comes before a platform's.
+_DOMAIN_VERSION = """coalesce(
+    %(domains)s::jsonb ->> ('category:' || category),
+    %(domains)s::jsonb ->> ('platform:' || platform)
+)"""
+_ALL_TEXTS = "select text_hash, text from build.stg_texts"
+_DOMAIN_TEXTS = """
+    select distinct text_hash, text
+    from build.stg_comments inner join raw.comment_models using (platform, comment_id)
+    where model_version = %(version)s
+"""
+
+
+class _Models(NamedTuple):
+    champion: Scorer
+    by_domain: dict[str, Scorer]
+
+    @property
+    def domain_versions(self) -> Json:
+        return Json({domain: model.version for domain, model in self.by_domain.items()})
+
+    @property
+    def versions(self) -> list[str]:
+        return [model.version for model in (self.champion, *self.by_domain.values())]
 
 
 def mark_for_rescoring(settings: Settings) -> int:
     """Mark the newest rows that an earlier model scored, up to the limit, and count them."""
-    version = load_model(models_dir=settings.models_dir).version
+    models = _models_in_use(settings)
     with transaction(settings) as work:
-        if recall(work, Fact.WHOLLY_SCORED_BY) == version:
+        if recall(work, Fact.WHOLLY_SCORED_BY) == " ".join(models.versions):
             return 0
         work.execute(
-            """
+            f"""
             insert into raw.dirty (entity, platform, entity_id)
             select entity, platform, entity_id from (
-                select 'comment', platform, comment_id, posted_at, model_version
-                from marts.fct_comments
+                select 'comment', platform, comment_id, posted_at, model_version, {_DOMAIN_VERSION}
+                from marts.fct_comments left join marts.dim_videos using (platform, video_id)
                 union all
-                select 'danmaku', platform, danmaku_id, sent_at, model_version
+                select 'danmaku', platform, danmaku_id, sent_at, model_version, null
                 from marts.fct_danmaku
-            ) as scored (entity, platform, entity_id, written_at, model_version)
-            where model_version != %s
-            order by written_at desc nulls last limit %s
+            ) as scored (entity, platform, entity_id, written_at, model_version, domain_version)
+            where model_version != coalesce(domain_version, %(champion)s)
+            order by written_at desc nulls last limit %(limit)s
             """,
-            [version, settings.rescore_limit],
+            {
+                "champion": models.champion.version,
+                "domains": models.domain_versions,
+                "limit": settings.rescore_limit,
+            },
         )
         if marked_count := work.rowcount:
             remember(work, Fact.WHOLLY_SCORED_BY, None)
         else:
-            remember(work, Fact.WHOLLY_SCORED_BY, version)
-            work.execute("delete from raw.scores where model_version != %s", [version])
+            remember(work, Fact.WHOLLY_SCORED_BY, " ".join(models.versions))
+            work.execute("delete from raw.scores where model_version != all(%s)", [models.versions])
     return marked_count
 
 
@@ -52,18 +84,61 @@ def accept_champion(settings: Settings) -> str:
 
 
 def score_staged_texts(settings: Settings) -> int:
-    """Score tonight's texts that the model has not met, and count them."""
-    model = load_model(models_dir=settings.models_dir)
+    """Score tonight's texts that their models have not met, and count them."""
+    models = _models_in_use(settings)
+    _route_comments(settings, models)
+    scored_count = _score(settings, models.champion, _ALL_TEXTS)
+    scored_count += sum(_score(settings, each, _DOMAIN_TEXTS) for each in models.by_domain.values())
+    with transaction(settings) as work:
+        remember(work, Fact.MODEL_VERSION, models.champion.version)
+        # A model may have changed mid-run.
+        if recall(work, Fact.WHOLLY_SCORED_BY) != " ".join(models.versions):
+            remember(work, Fact.WHOLLY_SCORED_BY, None)
+        refresh_statistics(work, "raw.scores", scored_count)
+    return scored_count
+
+
+def _models_in_use(settings: Settings) -> _Models:
+    folder = settings.models_dir
+    state = Registry(folder).read()
+    by_domain = {domain: load_model(name, folder) for domain, name in state.domains.items()}
+    return _Models(load_model(state.champion, folder), by_domain)
+
+
+def _route_comments(settings: Settings, models: _Models) -> None:
+    with transaction(settings) as work:
+        work.execute("delete from raw.comment_models")
+        if not models.by_domain:
+            return
+        work.execute(
+            f"""
+            insert into raw.comment_models
+            select platform, comment_id, {_DOMAIN_VERSION}
+            from (
+                select platform, comment_id, coalesce(tonight.category, published.category)
+                from build.stg_comments
+                left join build.stg_videos as tonight using (platform, video_id)
+                left join marts.dim_videos as published using (platform, video_id)
+            ) as comments (platform, comment_id, category)
+            where {_DOMAIN_VERSION} is not null
+            """,
+            {"domains": models.domain_versions},
+        )
+        refresh_statistics(work, "raw.comment_models", work.rowcount)
+
+
+def _score(settings: Settings, model: Scorer, texts_query: str) -> int:
     scored_count = 0
     with transaction(settings) as reading, closing(reading.connection.cursor("texts")) as unscored:
         unscored.execute(
-            """
-            select text_hash, text from build.stg_texts as staged
+            f"""
+            select text_hash, text from ({texts_query}) as staged
             where not exists (
-                select from raw.scores where text_hash = staged.text_hash and model_version = %s
+                select from raw.scores
+                where text_hash = staged.text_hash and model_version = %(version)s
             )
             """,
-            [model.version],
+            {"version": model.version},
         )
         while step := unscored.fetchmany(_TEXTS_A_STEP):
             scores = model.score([text for _, text in step])
@@ -75,9 +150,4 @@ def score_staged_texts(settings: Settings) -> int:
             with transaction(settings) as work:
                 copy_rows(work, "scores", ("text_hash", "model_version", *_SCORE_FIELDS), rows)
             scored_count += len(step)
-    with transaction(settings) as work:
-        remember(work, Fact.MODEL_VERSION, model.version)
-        if recall(work, Fact.WHOLLY_SCORED_BY) != model.version:  # It may have changed mid-run.
-            remember(work, Fact.WHOLLY_SCORED_BY, None)
-        refresh_statistics(work, "raw.scores", scored_count)
     return scored_count

@@ -1,7 +1,7 @@
 """Learns from a user's labels without torch, and promotes the result only if it is better."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,9 +12,10 @@ from scipy.stats import binomtest
 from ml.sentiment.amending import amend
 from ml.sentiment.behaviour import check_behaviour
 from ml.sentiment.examples import MIN_LABELS, split, usable_labels
+from ml.sentiment.linear import AmendedModel
 from ml.sentiment.loading import load_model
 from ml.sentiment.metrics import macro_f1
-from ml.sentiment.model import class_numbers
+from ml.sentiment.model import Model, class_numbers
 from ml.sentiment.registry import SHIPPED_NAME, Entry, Registry
 from ml.sentiment.scorer import Scorer
 
@@ -22,6 +23,9 @@ from ml.sentiment.scorer import Scorer
 SIGNIFICANCE = 0.05
 # Of each kind, against the shipped model, so that small losses cannot add up over promotions.
 BEHAVIOUR_SLACK = 1
+
+# From the champion and the labels that are not held out.
+Trainer = Callable[[Model, dict[str, str]], AmendedModel]
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,17 @@ def challenge(texts: Sequence[str], labels: Sequence[str], models_dir: Path) -> 
 
     Where a text has several labels the last counts, so pass corrections after files.
     """
-    labelled = usable_labels(texts, labels)
+
+    def train(champion: Model, training: dict[str, str]) -> AmendedModel:
+        return amend(champion, list(training), class_numbers(list(training.values())))
+
+    return contest(train, usable_labels(texts, labels), models_dir)
+
+
+def contest(
+    train: Trainer, labelled: dict[str, str], models_dir: Path, domain: str | None = None
+) -> Verdict:
+    """The rule of promotion, for all comments or for one domain's."""
     training, held_out = split(labelled)
     if len(labelled) < MIN_LABELS or not training or not held_out:
         return Verdict(
@@ -43,26 +57,27 @@ def challenge(texts: Sequence[str], labels: Sequence[str], models_dir: Path) -> 
             f"The champion stays: training needs {MIN_LABELS} distinct labelled Chinese texts, "
             f"and there are {len(labelled)}.",
         )
-    digest = hashlib.sha256(msgspec.json.encode(sorted(labelled.items()))).hexdigest()
     registry = Registry(models_dir)
     with registry.editing() as state:
+        grounds = [*sorted(labelled.items()), *([(domain, state.champion)] if domain else [])]
+        digest = hashlib.sha256(msgspec.json.encode(grounds)).hexdigest()
         # This is also what keeps a model that was rolled back from returning the next night.
         if made := [entry.name for entry in state.entries if entry.labels_digest == digest]:
             return Verdict(False, f"The champion stays: these very labels made {made[0]}.")
 
         champion = load_model(state.champion, models_dir)
-        classes = class_numbers(list(training.values()))
-        model = amend(champion.chinese, list(training), classes)
-        verdict = _judge(Scorer("challenger", model, champion.english), champion, held_out)
+        model = train(champion.chinese, training)
+        holder = state.domains.get(domain or "", state.champion)
+        challenger = Scorer("challenger", model, champion.english)
+        verdict = _judge(challenger, load_model(holder, models_dir), held_out)
         if not verdict.is_promoted:
             return verdict
 
         name = f"v{len(state.entries) + 1}"
         model.amendment.save(registry.file_of(name))
-        state.entries.append(
-            Entry(name, state.champion, datetime.now(UTC), digest, verdict.summary)
-        )
-        state.champion = name
+        now = datetime.now(UTC)
+        state.entries.append(Entry(name, holder, now, digest, verdict.summary, domain))
+        state.install(name, domain)
     return Verdict(True, f"Promoted {name}: {verdict.summary}")
 
 

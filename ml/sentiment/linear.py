@@ -1,13 +1,14 @@
 """Linear models over words and n-grams. They are fitted elsewhere, and run on numpy alone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, repeat
 from operator import add
 from pathlib import Path
-from typing import Self
+from types import MappingProxyType
+from typing import Any, Self
 
 import numpy as np
 
@@ -48,7 +49,7 @@ class LinearModel:
             sums = sums / np.sqrt(np.bincount(text_of, minlength=len(folded)).clip(1))[:, None]
         return Logits(sums + self.bias)
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, notes: Mapping[str, Any] = MappingProxyType({})) -> None:
         """Write plain arrays: loading them can run no code."""
         with path.open("wb") as file:
             np.savez_compressed(
@@ -57,6 +58,7 @@ class LinearModel:
                 weights=self.weights.astype(np.float16),
                 bias=self.bias,
                 is_normalised=self.is_normalised,
+                **notes,
             )
 
     @classmethod

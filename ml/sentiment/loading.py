@@ -1,16 +1,20 @@
 """Finds a model by its name or folder, and gives it a version."""
 
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from zipfile import BadZipFile
 
 from ml.sentiment.distilled import DistilledModel
+from ml.sentiment.folder import FOLDER_FILE, FolderModel
 from ml.sentiment.lexicon import LexiconModel
 from ml.sentiment.linear import AmendedModel, LinearModel
 from ml.sentiment.model import SHIPPED, Model
 from ml.sentiment.registry import SHIPPED_NAME, Registry, State
 from ml.sentiment.scorer import Scorer
+from ml.text.language import Language
 from ml.text.versioning import model_digest
 from storage.errors import ReelpulseError
 
@@ -23,8 +27,6 @@ SHIPPED_FILES = {
     "lexicon": "lexicon.json",
 }
 ENGLISH_FILE = "english.npz"
-# The file that makes a folder a model.
-FOLDER_FILE = "model.npz"
 
 _SCORING_MODULES = ("distilled", "lexicon", "linear", "model", "scorer")
 
@@ -44,10 +46,10 @@ def load_model(name: str | None = None, models_dir: Path | None = None) -> Score
     elif registry and name in trained:
         base, files = _read_shipped(DEFAULT_NAME)
         files.append(registry.file_of(name))
-        model = AmendedModel(base, _read_own(files[-1], "run `reelpulse sentiment rollback`"))
+        with _explained(files[-1], "run `reelpulse sentiment rollback`"):
+            model = AmendedModel(base, LinearModel.load(files[-1]))
     elif (Path(name) / FOLDER_FILE).is_file():
-        name, files = "folder", [Path(name) / FOLDER_FILE]
-        model = _read_own(files[0], "train it again")
+        return _load_folder(Path(name))
     else:
         choices = ", ".join([*SHIPPED_FILES, *trained])
         raise ReelpulseError(
@@ -64,9 +66,21 @@ def _read_shipped(name: str) -> tuple[Model, list[Path]]:
     return (LexiconModel if name == "lexicon" else LinearModel).load(path), [path]
 
 
-def _read_own(path: Path, cure: str) -> LinearModel:
+def _load_folder(folder: Path) -> Scorer:
+    with _explained(folder / FOLDER_FILE, "train it again"):
+        own = FolderModel.load(folder)
+    if own.language is Language.CHINESE:
+        version = _fingerprint([folder / FOLDER_FILE])
+        return Scorer(f"folder-{version}", own.model, _english, own.length)
+    chinese, files = _read_shipped(DEFAULT_NAME)
+    version = _fingerprint([*files, folder / FOLDER_FILE])
+    return Scorer(f"folder-{version}", chinese, lambda: own.model, own.length)
+
+
+@contextmanager
+def _explained(path: Path, cure: str) -> Iterator[None]:
     try:
-        return LinearModel.load(path)
+        yield
     except (BadZipFile, EOFError, KeyError, OSError, ValueError, zlib.error):
         raise ReelpulseError(f"The model file {path} is missing or damaged: {cure}.") from None
 

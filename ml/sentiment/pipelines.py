@@ -13,11 +13,13 @@ from sklearn.svm import LinearSVC
 
 from ml.sentiment.calibration import calibration
 from ml.sentiment.linear import LinearModel, features
-from ml.sentiment.model import POLARITIES, Integers
+from ml.sentiment.model import POLARITIES, Floats, Integers
 
 ALGORITHMS = ("svm", "maxent", "naive-bayes")
 MAX_FEATURES = 80_000
 NEVER = -1000.0
+
+Classifier = MultinomialNB | LogisticRegression | LinearSVC
 
 
 def vectorizer(min_texts: int = 1) -> CountVectorizer:
@@ -38,20 +40,24 @@ def pipeline(algorithm: str, min_texts: int = 1) -> Pipeline:
 
 
 def as_linear_model(fitted: Pipeline) -> LinearModel:
-    """The weights of a fitted pipeline. A class that it never saw is never chosen."""
     vocabulary, classifier = fitted[0].get_feature_names_out().tolist(), fitted[-1]
     is_bayes = isinstance(classifier, MultinomialNB)
-    if is_bayes:
+    return LinearModel(vocabulary, *class_weights(classifier), is_normalised=not is_bayes)
+
+
+def class_weights(classifier: Classifier, scale: float = 1) -> tuple[Floats, Floats]:
+    """A column of weights and a bias for each polarity. One that was never seen is never chosen."""
+    if isinstance(classifier, MultinomialNB):
         seen_weights, seen_bias = classifier.feature_log_prob_.T, classifier.class_log_prior_
     else:
         sides = [-0.5, 0.5] if len(classifier.classes_) == 2 else 1  # Two classes share one row.
         seen_weights, seen_bias = classifier.coef_.T * sides, classifier.intercept_ * sides
-    weights = np.zeros((len(vocabulary), len(POLARITIES)))
+    weights = np.zeros((len(seen_weights), len(POLARITIES)))
     bias = np.full(len(POLARITIES), NEVER)
     # Only differences between classes matter, and small numbers keep their precision.
-    weights[:, classifier.classes_] = seen_weights - seen_weights.mean(axis=1, keepdims=True)
-    bias[classifier.classes_] = seen_bias
-    return LinearModel(vocabulary, weights, bias, is_normalised=not is_bayes)
+    weights[:, classifier.classes_] = scale * (seen_weights - seen_weights.mean(1, keepdims=True))
+    bias[classifier.classes_] = scale * seen_bias
+    return weights, bias
 
 
 def calibrated(model: LinearModel, folded: Sequence[str], classes: Integers) -> LinearModel:

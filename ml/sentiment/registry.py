@@ -24,12 +24,22 @@ class Entry(msgspec.Struct, frozen=True):
     promoted_at: datetime
     labels_digest: str
     summary: str
+    domain: str | None = None
+    """Such as `category:美食` or `platform:douyin`, for a model that scores only that."""
 
 
 class State(msgspec.Struct):
     champion: str = SHIPPED_NAME
     entries: list[Entry] = []
+    domains: dict[str, str] = {}
+    """The model of each domain that has its own. They are built on the champion, and go with it."""
     format_version: int = FORMAT_VERSION
+
+    def install(self, name: str, domain: str | None = None) -> None:
+        if domain is None:
+            self.champion, self.domains = name, {}
+        else:
+            self.domains[domain] = name
 
 
 class Registry:
@@ -69,13 +79,18 @@ class Registry:
             draft.replace(self._index)
 
     def roll_back(self, name: str | None = None) -> str:
-        """Make a model the champion, by default the one that the champion replaced."""
+        """Make a model the champion, by default the one that the champion replaced.
+
+        Either way, domains lose their own models. Where any has one, the default does only that.
+        """
         with self.editing() as state:
-            replaced = {entry.name: entry.replaced for entry in state.entries}
+            replaced = {entry.name: entry.replaced for entry in state.entries if not entry.domain}
+            if name is None and state.domains:
+                name = state.champion
             if name is None and state.champion == SHIPPED_NAME:
                 raise ReelpulseError("The shipped model is the champion: there is none before it.")
             if name not in (None, SHIPPED_NAME, *replaced):
                 choices = ", ".join([SHIPPED_NAME, *replaced])
-                raise ReelpulseError(f"This home has no model {name}: choose from {choices}.")
-            state.champion = name or replaced[state.champion]
+                raise ReelpulseError(f"This home has no champion {name}: choose from {choices}.")
+            state.install(name or replaced[state.champion])
             return state.champion

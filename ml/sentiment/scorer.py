@@ -12,7 +12,7 @@ from ml.text.language import Language, language_of
 
 MAX_CHARACTERS = 200
 # Bounds memory, whatever the number of texts.
-CHUNK_SIZE = 20_000
+CHUNK_CHARACTERS = 4_000_000
 
 _CONTRADICTIONS = {
     "negative": {"happy", "neutral"},
@@ -43,26 +43,35 @@ UNREADABLE = Score()
 BLANK = Score("neutral", 0.0, "neutral", False, False, False, 0.0, 1.0, 0.0)
 
 
-def prepare(text: str) -> str:
+def prepare(text: str, length: int = MAX_CHARACTERS) -> str:
     """A text as the models read it: folded, and of a length that bounds the work."""
-    return clip(fold(clip(text, 10 * MAX_CHARACTERS)), MAX_CHARACTERS)
+    return clip(fold(clip(text, 10 * length)), length)
 
 
 class Scorer:
     """A Chinese model, with the English one beside it."""
 
-    def __init__(self, version: str, chinese: Model, english: Callable[[], Model]) -> None:
+    def __init__(
+        self,
+        version: str,
+        chinese: Model,
+        english: Callable[[], Model],
+        length: int = MAX_CHARACTERS,
+    ) -> None:
         self.version = version
         self.chinese = chinese
         self.english = english  # Loaded when an English text turns up.
+        self.length = length
 
     def score(self, texts: Sequence[str]) -> list[Score]:
         """One score a text, in order. A text's score does not depend on the others."""
         distinct = list(dict.fromkeys(texts))
         scores: dict[str, Score] = {}
-        for start in range(0, len(distinct), CHUNK_SIZE):
-            chunk = distinct[start : start + CHUNK_SIZE]
-            scores.update(zip(chunk, self._score_folded(list(map(prepare, chunk))), strict=True))
+        size = CHUNK_CHARACTERS // self.length
+        for start in range(0, len(distinct), size):
+            chunk = distinct[start : start + size]
+            folded = list(map(prepare, chunk, repeat(self.length)))
+            scores.update(zip(chunk, self._score_folded(folded), strict=True))
         return [scores[text] for text in texts]
 
     def _score_folded(self, folded: list[str]) -> list[Score]:

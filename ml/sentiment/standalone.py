@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ml.sentiment.examples import MIN_LABELS, split, usable_labels
-from ml.sentiment.loading import FOLDER_FILE
+from ml.sentiment.folder import FolderModel
 from ml.sentiment.model import class_numbers
 from ml.sentiment.pipelines import as_linear_model, calibrated, pipeline
 from storage.errors import ReelpulseError
@@ -27,8 +27,7 @@ def train_standalone(
     seen = set(training.values())
     held_out = {text: label for text, label in held_out.items() if label in seen}
     folded, classes = list(held_out), class_numbers(list(held_out.values()))
-    folder.mkdir(parents=True, exist_ok=True)
-    calibrated(as_linear_model(fitted), folded, classes).save(folder / FOLDER_FILE)
+    FolderModel(calibrated(as_linear_model(fitted), folded, classes)).save(folder)
     return (
         f"Wrote {folder}: {algorithm} on {len(training):,} labels, "
         f"with accuracy {fitted.score(folded, classes):.3f} on {len(held_out):,} held out."

@@ -109,6 +109,27 @@ def train(
 
 
 @app.command()
+def adapt(
+    source: Annotated[Path, typer.Option(help="A table with text and label columns.")],
+    target: Annotated[Path, typer.Option(help="Texts of the new domain. No label is read.")],
+    out: Annotated[Path, typer.Option(help="A folder for the model, to give to --model.")],
+    limit: Annotated[int, typer.Option(min=1, help="How many words of each kind to print.")] = 20,
+    output_format: FormatOption = Format.TABLE,
+) -> None:
+    """Learn a new domain from another's labels. Print the pivots, and the target's own words."""
+    from ml.sentiment.adaptation.files import Word, adapt_texts, telling_words
+    from ml.sentiment.labels import read_training_labels
+    from storage.tables import read_texts
+
+    labelled, texts = read_training_labels([source]), read_texts(target).texts
+    with stderr.status(f"Adapting {len(labelled.texts):,} labels to {len(texts):,} texts"):
+        domains, adapted = adapt_texts(*labelled, texts)
+    adapted.save(out)
+    print_rows(Word._fields, telling_words(domains, adapted.model, limit), output_format)
+    stderr.print(f"Wrote {out}: give it to `sentiment score --model`.")
+
+
+@app.command()
 def models(output_format: FormatOption = Format.TABLE) -> None:
     """List the shipped models and this home's own."""
     from ml.sentiment.loading import DEFAULT_NAME, SHIPPED_FILES
@@ -116,14 +137,14 @@ def models(output_format: FormatOption = Format.TABLE) -> None:
 
     state = Registry(_models_dir()).read()
     champion = DEFAULT_NAME if state.champion == SHIPPED_NAME else state.champion
-    shipped = [(name, name == champion, None, "shipped") for name in SHIPPED_FILES]
+    shipped = [(name, name == champion, None, "shipped", None) for name in SHIPPED_FILES]
+    in_use = {champion, *state.domains.values()}
     trained = [
-        (entry.name, entry.name == champion, entry.promoted_at, entry.summary)
+        (entry.name, entry.name in in_use, entry.promoted_at, entry.summary, entry.domain)
         for entry in state.entries
     ]
-    print_rows(
-        ["name", "is_champion", "promoted_at", "origin"], [*shipped, *trained], output_format
-    )
+    columns = ["name", "is_champion", "promoted_at", "origin", "domain"]
+    print_rows(columns, [*shipped, *trained], output_format)
 
 
 @app.command()

@@ -5,9 +5,12 @@ import pytest
 
 from ml.sentiment.linear import LinearModel
 from ml.sentiment.registry import Entry, Registry
+from ml.training_stage import challenge_by_domain
 from storage.errors import ReelpulseError
 from storage.labels import correct_comment
-from tests.studio import at, comment, danmaku
+from tests.cli import reelpulse
+from tests.dialects import ANIME, COOKING, PLAIN, invented_comments
+from tests.studio import at, comment, danmaku, video
 
 PRAISE, BLAME = "太好看了，超喜欢", "难看死了，垃圾"
 
@@ -47,7 +50,7 @@ def test_a_new_champion_rescores_the_newest_first_and_spares_corrections(studio,
     assert len(studio.owner_sql("select distinct model_version from raw.scores")) == 1
 
 
-def test_a_champion_that_shifts_the_classes_is_stopped_until_it_is_rolled_back(studio):
+def test_a_champion_that_shifts_the_classes_is_stopped_until_it_is_rolled_back_or_accepted(studio):
     studio.land(*(comment(str(n), f"第{n}集{(PRAISE, BLAME)[n % 2]}") for n in range(200)))
     studio.night()
     last_good = studio.marts()
@@ -59,3 +62,35 @@ def test_a_champion_that_shifts_the_classes_is_stopped_until_it_is_rolled_back(s
 
     Registry(studio.settings.models_dir).roll_back()
     assert studio.night() == 0
+
+    Registry(studio.settings.models_dir).roll_back("v1")
+    reelpulse("sentiment", "accept")
+    studio.night()
+    assert studio.sql("select distinct sentiment from fct_comments") == [("negative",)]
+
+
+def test_a_category_gets_its_own_model_and_its_comments_say_so(studio):
+    dialects = {"动画": ANIME, "美食": COOKING}
+    written = {name: invented_comments(slang, 900, list(PLAIN)) for name, slang in dialects.items()}
+    for name, (texts, _) in written.items():
+        rows = [comment(f"{name}{n}", text, video_id=name) for n, text in enumerate(texts)]
+        studio.land(video(video_id=name, title=name, category=name), *rows)
+    studio.night()
+    assert challenge_by_domain(studio.settings) == []
+
+    labelled = list(zip(*written["美食"], strict=True))[:400]
+    table = "\n".join(f"{text}\t{label}" for text, label in [("text", "label"), *labelled])
+    (studio.settings.folder("labels") / "cooking.tsv").write_text(table, "utf-8")
+    category, platform = challenge_by_domain(studio.settings)
+    assert category.startswith("category:美食: Promoted v1"), category
+    assert platform.startswith("platform:bilibili: The champion stays")
+
+    studio.night()
+    models = "select distinct video_id, split_part(model_version, '-', 1) from fct_comments"
+    assert set(studio.sql(models)) == {("动画", "deep"), ("美食", "v1")}
+    assert studio.night() == 0
+
+    assert Registry(studio.settings.models_dir).roll_back() == "shipped"
+    assert "these very labels" in challenge_by_domain(studio.settings)[0]
+    studio.night()
+    assert set(studio.sql(models)) == {("动画", "deep"), ("美食", "deep")}

@@ -1,6 +1,4 @@
 models:
-  - name: int_scores
-    description: One row for each text that tonight's sentiment model has scored.
   - name: int_reply_places
     description: One row for each changed reply, with its thread and depth.
   - name: int_comment_changes

@@ -17,5 +17,6 @@ select
     noise.model_version as noise_model_version,
     noise.noise_reason is not null as is_noise
 from {{ ref('stg_danmaku') }} as danmaku
-left join {{ ref('int_scores') }} as scores using (text_hash)
+left join {{ source('raw', 'scores') }} as scores
+    on scores.text_hash = danmaku.text_hash and scores.model_version = {{ champion_version() }}
 left join {{ source('raw', 'danmaku_noise') }} as noise using (platform, danmaku_id)

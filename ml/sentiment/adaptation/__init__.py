@@ -1,0 +1,1 @@
+"""Adapts sentiment to a domain that has no labels."""

@@ -1,0 +1,110 @@
+import csv
+import random
+
+import numpy as np
+import pytest
+from scipy.optimize import approx_fprime
+
+from ml.sentiment import load_model
+from ml.sentiment.adaptation.embedding import gradients
+from ml.sentiment.adaptation.files import adapt_texts
+from ml.sentiment.folder import FolderModel
+from ml.sentiment.model import softmax
+from ml.sentiment.recipe.corpora import ENGLISH_REVIEWS, Corpora
+from storage.errors import ReelpulseError
+from tests.cli import rows
+from tests.dialects import ANIME, COOKING, invented_comments
+
+
+def write(path, **columns):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([columns, *zip(*columns.values(), strict=True)])
+    return str(path)
+
+
+@pytest.mark.parametrize("is_self", [False, True])
+def test_the_gradients_are_those_of_the_matching(is_self):
+    chance = np.random.default_rng(0)
+    both = chance.normal(size=(2, 5, 3))
+    wanted = chance.random((5, 5)) * (1 - np.eye(5))
+
+    def loss(flat):
+        points, anchors = flat.reshape(both.shape)
+        distances = np.square(points[:, None] - anchors).sum(axis=2)
+        found = softmax(-distances - is_self * 500 * np.eye(5))
+        return -(wanted * np.log(found)).sum() / 5
+
+    found = np.ravel(gradients(*both, wanted, is_self=is_self))
+    assert found == pytest.approx(approx_fprime(both.ravel(), loss), abs=1e-4)
+
+
+def test_the_targets_own_words_acquire_their_polarity(tmp_path):
+    texts, labels = invented_comments(ANIME, 400)
+    source = write(tmp_path / "anime.csv", text=texts, label=labels)
+    # Labels in the target would mislead, if they were read.
+    texts, labels = invented_comments(COOKING, 400)
+    target = write(tmp_path / "cooking.csv", text=texts, label=labels[::-1])
+    out = tmp_path / "model"
+
+    printed = rows("sentiment", "adapt", "--source", source, "--target", target, "--out", out)
+
+    words = {(row["kind"], row["word"]): row["polarity"] for row in printed}
+    assert words["pivot", "喜欢"] == "positive"
+    for label in ("positive", "negative"):
+        assert {words["target", word] for word in COOKING[label]} == {label}
+        scores = load_model(str(out)).score([f"今天的{word}" for word in COOKING[label]])
+        assert {score.sentiment for score in scores} == {label}
+
+
+def test_a_skewed_target_keeps_its_own_mix():
+    texts, labels = invented_comments(COOKING, 900, ("positive",) * 8 + ("negative",))
+    _, adapted = adapt_texts(*invented_comments(ANIME, 400), texts)
+    guesses = adapted.model.predict(texts).polarity.argmax(axis=1)
+    assert np.mean(np.where(guesses == 2, "positive", "negative") == labels) > 0.95
+
+
+@pytest.mark.parametrize(
+    ("target", "classes", "message"),
+    [
+        (invented_comments(COOKING, 99)[0], ("positive",), "one class"),
+        ([f"龘{chr(0x3400 + n)}靐" for n in range(99)], ("positive", "negative"), "share 0 words"),
+        (
+            [f"this is a very good film {n}" for n in range(99)],
+            ("positive", "negative"),
+            "no words",
+        ),
+        ([], ("positive", "negative"), "each needs 20"),
+    ],
+)
+def test_what_cannot_be_adapted_is_named(target, classes, message):
+    with pytest.raises(ReelpulseError, match=message):
+        adapt_texts(*invented_comments(ANIME, 99, classes), target)
+
+
+def test_texts_with_no_feature_in_common_are_refused():
+    letters = [chr(0x3400 + n) for n in range(100)]
+    with pytest.raises(ReelpulseError, match="share 0 words"):
+        adapt_texts(letters[:50], ["positive", "negative"] * 25, letters[50:])
+
+
+def test_a_folder_from_a_newer_release_is_refused(tmp_path, monkeypatch):
+    with monkeypatch.context() as later:
+        later.setattr("ml.sentiment.folder.FORMAT_VERSION", 2)
+        FolderModel(load_model("svm").chinese).save(tmp_path)
+    with pytest.raises(ReelpulseError, match="newer"):
+        load_model(str(tmp_path))
+
+
+def test_real_english_reviews_are_read_whole_and_better_than_unadapted(shared_data, tmp_path):
+    reviews = Corpora(shared_data).rows(ENGLISH_REVIEWS)
+    source, target = (
+        random.Random(0).sample([row for row in reviews if row["domain"] == domain], 1000)
+        for domain in ("kitchen", "electronics")
+    )
+    texts = [row["text"] for row in target]
+    labels = [row["label"] for row in source]
+    adapt_texts([row["text"] for row in source], labels, texts)[1].save(tmp_path)
+
+    scores = load_model(str(tmp_path)).score(texts)
+    is_right = [s.sentiment == row["label"] for s, row in zip(scores, target, strict=True)]
+    assert np.mean(is_right) > 0.83
