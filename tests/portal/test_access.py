@@ -102,7 +102,8 @@ def test_the_same_walk_shows_the_rival_their_things(site):
         for response in requests_to(people.browser(rival), url, rival)
         if any(mark in content_of(response) for mark in RIVAL_MARKS)
     }
-    assert shown_by == {"overview", "videos", "video", "comments", "thread", "export"}
+    results = {"overview", "videos", "video", "comments", "thread", "export"}
+    assert shown_by == results | {"copies", "upload"}
     assert len(select(site, "select * from app.corrections")) == 1
 
 
