@@ -29,7 +29,7 @@ from ml.topics.ranking import rank
 from ml.topics.recipe.gold import read_gold
 from ml.topics.recipe.labelled import RECORDS, read_labelled, read_records, titles_alone
 
-PRECISIONS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
+PRECISIONS = (0.5, 0.6, 0.7, 0.8, 0.9)
 ZHWIKI_PACKED_BYTES = 3e9
 
 
@@ -94,7 +94,7 @@ def speed(data: Path, home: Path) -> None:
         seconds, cpu_seconds = _run(home, "link", path, "--format=jsonl")
         print(
             f"{name}: {len(rows):,} in {seconds:.2f} s ({cpu_seconds:.2f} CPU-s), "
-            f"{len(rows) / seconds:,.0f} a second, start-up included"
+            f"{len(rows) / seconds:,.1f} a second, start-up included"
         )
 
 

@@ -154,7 +154,7 @@ def _our_links(linker: Linker, texts: list[GoldText]) -> Iterator[dict[str, list
 
 def _judge(gold: GoldText, links: list[Link]) -> Counter:
     """A link is right with the span and the entity. Any that touches a mention is an answer."""
-    linked = [mention for mention in gold.mentions if mention.qid or mention.kb_id]
+    linked = [mention for mention in gold.mentions if mention.qid or mention.kb_id or mention.baike]
     known = [mention for mention in linked if mention.kb_id]
     links = [link for link in links if gold.covers(link[0], link[1])]
     answers = [

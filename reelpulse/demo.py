@@ -5,6 +5,7 @@ import shutil
 from datetime import datetime, time, timedelta
 
 from crawlers.sample_site import QUICK_SETTINGS, SampleSite
+from ml.topics.knowledge.loading import DEMO_KNOWLEDGE, load, sources_at
 from reelpulse.output import stderr
 from reelpulse.runs.follow import run_night, run_optional_stages
 from reelpulse.runs.launch import launcher
@@ -48,6 +49,7 @@ def simulate_nights(settings: Settings) -> Overview:
     first_day = datetime.now(settings.timezone).date() - timedelta(days=NIGHT_COUNT)
     try:
         start_stores(settings)
+        load(settings.folder("topics"), sources_at([DEMO_KNOWLEDGE]))
         with SampleSite(first_day=first_day) as site, launcher(settings) as runs:
             for source in site.sources():
                 watch(settings, source)

@@ -79,7 +79,8 @@ class Ballot:
 
     def _votes(self, ties: Ties, voices: Floats) -> Floats:
         divided = voices / np.maximum(np.bincount(ties.columns, ties.strengths, len(voices)), 1)
-        return np.bincount(ties.rows, ties.strengths * divided[ties.columns], len(voices))
+        received = ties.strengths * divided[ties.columns]
+        return np.bincount(ties.rows, received, len(voices)).astype(float)
 
     def _coherence(self, best: Numbers) -> tuple[Floats, Floats]:
         is_chosen = np.zeros(len(self.entities), bool)

@@ -61,7 +61,7 @@ def _as_arrays(channels: Sequence[Any]) -> list[list[str]]:
 
 def _videos(work: cursor, chosen: list[list[str]]) -> tuple[list[Any], list[Video]]:
     work.execute(f"select * from {CHANNEL_VIDEOS} as videos where {_CHOSEN}", chosen)
-    rows = work.fetchall()
+    rows: list[Any] = work.fetchall()
     return rows, [
         video_of(row.title, row.description, row.tags, f"{row.platform} {row.channel}")
         for row in rows

@@ -55,10 +55,10 @@ class Item(msgspec.Struct):
         """Each property whose value is an item, and that item."""
         for name, claims in dict(self.claims).items():
             for claim in claims:
-                value = claim.mainsnak.datavalue and claim.mainsnak.datavalue.value
-                is_item = isinstance(value, dict) and value.get("entity-type") == "item"
-                if is_item and claim.rank != "deprecated":
-                    yield name, value.get("id") or f"Q{value['numeric-id']}"
+                if claim.mainsnak.datavalue and claim.rank != "deprecated":
+                    value = claim.mainsnak.datavalue.value
+                    if isinstance(value, dict) and value.get("entity-type") == "item":
+                        yield name, value.get("id") or f"Q{value['numeric-id']}"
 
     def title(self, wiki: str) -> str | None:
         sitelink = dict(self.sitelinks).get(wiki)

@@ -14,6 +14,8 @@ class GoldMention(msgspec.Struct):
     qid: str | None = None
     # The entity's id in the knowledge folder, if it is there.
     kb_id: str | None = None
+    # One Chinese set links to Baidu Baike instead of Wikidata.
+    baike: str | None = None
 
 
 class GoldText(msgspec.Struct):
