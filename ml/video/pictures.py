@@ -1,5 +1,6 @@
 """Reads a poster or another still picture."""
 
+import struct
 from pathlib import Path
 
 import numpy as np
@@ -34,13 +35,15 @@ def read_picture(path: Path, *, side: int, limits: Limits = LIMITS) -> Pixels:
     except UnidentifiedImageError:
         reason = "is not a known kind of picture: use JPEG or PNG."
         raise UnreadableMediaError(path, MediaProblem.UNREADABLE, reason) from None
-    except (OSError, SyntaxError, ValueError):
+    # Each of Pillow's decoders has its own way to fail.
+    except (OSError, SyntaxError, ValueError, RuntimeError, LookupError, TypeError, struct.error):
         reason = "is cut short or damaged: copy it again."
         raise UnreadableMediaError(path, MediaProblem.TRUNCATED, reason) from None
     if picture.mode.startswith("I;16"):  # Converting would clip it to white.
         picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
-    picture = picture.convert("RGBA")
-    picture.thumbnail((side, side))
+    scale = min(1, side / max(picture.size))
+    size = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
+    picture = picture.convert("RGBA").resize(size, reducing_gap=2)
     flat = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
     pixels: Pixels = without_bars(np.asarray(flat.convert("RGB"))[None])[0]
     return pixels

@@ -52,9 +52,6 @@ def read_footage(path: Path, limits: Limits = LIMITS) -> Footage:
             raise
         _refuse_heic(path)
         return _read_clip(path, limits)
-    except (IndexError, RuntimeError, ValueError):  # Broken EXIF or AVIF, or a mere strip.
-        reason = "is damaged, or far too narrow: export it again."
-        raise UnreadableMediaError(path, MediaProblem.TRUNCATED, reason) from None
     animation = _animation_format(path)
     if animation == "GIF":
         return _read_clip(path, limits)
