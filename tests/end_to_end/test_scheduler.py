@@ -86,7 +86,7 @@ def no_secret_is_exposed(settings, processes):
     command_lines = [p.info["cmdline"] for p in psutil.process_iter(["cmdline"]) if p in processes]
     assert not any(secret in str(command_lines) for secret in secrets)
     in_airflow = tables_as_text(settings, airflow.database_login(settings))
-    assert "op_kwargs" in in_airflow["public.rendered_task_instance_fields"]
+    assert "op_kwargs" in in_airflow["public.rtif_v2"]  # The tasks' rendered fields.
     assert not any(secret in str(in_airflow) for secret in secrets)
     # The logs are among the files.
     holders = traces_of(settings, *secrets)

@@ -1,13 +1,13 @@
 """The outbox repeats nothing and loses nothing."""
 
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.db import connections
 from django.urls import reverse
 
-from portal.mail import results
+from portal.mail import MOST_REFUSALS, results
 from portal.mail.delivery import MailServerError, deliver
 from portal.mail.letters import Letter
 from portal.mail.operations import queue_failures
@@ -16,6 +16,7 @@ from portal.models import Alert, Mail, Topic
 from reelpulse.health import findings
 from storage.connections import transaction
 from storage.runs import record_failure
+from tests.cli import reelpulse
 from tests.portal import people
 from tests.portal.mailbox import text_of
 
@@ -73,6 +74,46 @@ def test_a_refused_address_holds_back_no_other_and_is_tried_again(mailbox, reply
     assert Mail.objects.get(sent_at=None).last_error == reply
     mailbox.refusals.clear()
     assert deliver() == 1
+
+
+def test_mail_that_was_refused_too_often_waits_for_the_operator(mailbox, site):
+    queue_some(people.member(digest="off"), 1)
+    Mail.objects.update(refusal_count=MOST_REFUSALS, last_error="550 No such mailbox")
+    assert deliver() == 0
+    assert "--retry" in next(one.detail for one in findings(site) if one.part == "mail")
+
+    reelpulse("members", "mail", "--retry")
+
+    assert "0" in subjects(mailbox)
+
+
+def test_a_server_that_comes_late_is_sent_no_stale_backlog(mailbox):
+    mei = people.member()
+    backlog = {Topic.DIGEST: (3, 2, 1), Topic.ALERTS: (8, 6), Topic.ACCOUNT: (30,)}
+    for topic, ages in backlog.items():
+        for days in ages:
+            queue(mei, topic, str(days), lambda days=days: Letter(str(days)))
+            Mail.objects.filter(key=days).update(queued_at=datetime.now(UTC) - timedelta(days))
+
+    deliver()
+
+    assert subjects(mailbox) == ["6", "1"]
+    assert set(Mail.objects.values_list("text", "html")) == {("", "")}
+
+
+def test_one_members_failure_holds_back_no_other_members_mail(monkeypatch):
+    members = [people.member(name, digest="off") for name in ("first", "second", "third")]
+    write = results._alerts_letter
+    monkeypatch.setattr(
+        results,
+        "_alerts_letter",
+        lambda to, events: 1 / 0 if to == members[0] else write(to, events),
+    )
+
+    with pytest.raises(ZeroDivisionError):
+        results.queue_results(datetime.now(UTC))
+
+    assert {mail.member for mail in Mail.objects.all()} == set(members[1:])
 
 
 def test_an_address_that_cannot_be_written_holds_back_no_other(mailbox, site):
