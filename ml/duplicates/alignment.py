@@ -40,7 +40,7 @@ def _best_path(gains: Floats) -> tuple[Indices, Indices, float]:
     totals = np.zeros((height + 1, width + reach), np.float32)
     # For each cell, the totals of the row before that lead to it, by the step that they take.
     origins = np.lib.stride_tricks.sliding_window_view(totals, width, axis=1)[:, ::-1]
-    for row in np.flatnonzero(np.isfinite(gains.max(axis=1))):
+    for row in np.flatnonzero(np.isfinite(gains.max(axis=1))).tolist():
         arriving = np.maximum((origins[row] - _STEP_COSTS).max(axis=0), 0)
         np.maximum(arriving + gains[row], 0, out=totals[row + 1, reach:])
     end, last = divmod(int(totals.argmax()), width + reach)

@@ -44,7 +44,7 @@ class Footage:
 
     @cached_property
     def _levelled(self) -> Floats:
-        return (levelled(self.details) * np.sqrt(_WEIGHTS)).reshape(len(self.frames), -1)  # type: ignore[no-any-return]
+        return (levelled(self.details) * np.sqrt(_WEIGHTS)).reshape(len(self.frames), -1)
 
     @cached_property
     def looks(self) -> Floats:
@@ -79,7 +79,7 @@ def between_frames(a: Footage, b: Footage, rows: Indices, columns: Indices) -> F
         for step in (-1, 0, 1)
     )
     shift = (after - before) / 2 / np.maximum(2 * here - before - after, 1e-3)
-    return (columns + shift.clip(-0.5, 0.5)).clip(0, last)  # type: ignore[no-any-return]
+    return (columns + shift.clip(-0.5, 0.5)).clip(0, last)
 
 
 def likeness(a: Footage, b: Footage) -> float:
@@ -97,7 +97,7 @@ def contradictions(a: Footage, b: Footage) -> NDArray[np.bool_]:
     is_contrary = _motions(a, b, 1, _MOMENT_FRAMES) < _CONTRARY
     # One alone may be a flash or a sticker. A cut that both have hides those next to it.
     is_contrary = binary_opening(is_contrary, np.ones(2)).repeat(_MOMENT_FRAMES)
-    return binary_dilation(is_contrary, iterations=3)[: len(a.frames)]  # type: ignore[no-any-return]
+    return binary_dilation(is_contrary, iterations=3)[: len(a.frames)]
 
 
 def _motions(a: Footage, b: Footage, if_still: float, frame_count: int) -> Floats:
@@ -112,15 +112,15 @@ def _motions(a: Footage, b: Footage, if_still: float, frame_count: int) -> Float
     # Motion in one alone may be a sticker, so it counts against them only a little.
     in_one = 0.15 * ((moving_a - moving_b) * _WEIGHTS) ** 2
     agreeing = (in_both * correlation).sum(axis=(1, 2)) + _SOME_MOTION * if_still
-    return agreeing / ((in_both + in_one).sum(axis=(1, 2)) + _SOME_MOTION)  # type: ignore[no-any-return]
+    return agreeing / ((in_both + in_one).sum(axis=(1, 2)) + _SOME_MOTION)
 
 
 def _changes(frames: Floats) -> Floats:
     """What sets each frame apart from those around it."""
-    return frames - gaussian_filter1d(frames, 2, axis=0, mode="nearest", truncate=2)  # type: ignore[no-any-return]
+    return frames - gaussian_filter1d(frames, 2, axis=0, mode="nearest", truncate=2)
 
 
 def _moving(energy: Floats) -> Floats:
     usual = np.average(energy, axis=(1, 2), weights=_WEIGHTS**2, keepdims=True)
     floor = _FLICKER**2 + 0.25 * usual
-    return energy**2 / (energy**2 + floor**2)  # type: ignore[no-any-return]
+    return energy**2 / (energy**2 + floor**2)

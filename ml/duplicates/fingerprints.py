@@ -97,8 +97,8 @@ def fingerprint_of(keyframes: Keyframes, hasher: Network) -> Fingerprint:
             for turns, window in _windows(aspect):
                 shown = np.rot90(cropped(small[frames], window, SIDE), turns, axes=(2, 3))
                 codes, mirrored, kept = _hash(shown, hasher)
-                places = [(number, turns, start + frame, window) for frame in frames[kept]]
-                found.append((codes, np.array(places, PLACE), mirrored))
+                described = [(number, turns, start + frame, window) for frame in frames[kept]]
+                found.append((codes, np.array(described, PLACE), mirrored))
     codes, places, mirrored = (np.concatenate(column) for column in zip(*found, strict=True))
     return Fingerprint(
         keyframes.duration_seconds,
@@ -114,7 +114,7 @@ def fingerprint_of(keyframes: Keyframes, hasher: Network) -> Fingerprint:
 def has_detail(grey: Floats) -> NDArray[np.bool_]:
     # Away from the margins, where a watermark would lend detail to a blank frame.
     middle = cropped(grey, Box.centred(0.8, 0.8), 24)
-    return np.std(middle - blurred(middle, 1.5), axis=(1, 2)) > _LEAST_DETAIL  # type: ignore[no-any-return]
+    return np.std(middle - blurred(middle, 1.5), axis=(1, 2)) > _LEAST_DETAIL
 
 
 def _windows(aspect: float) -> list[tuple[int, Box]]:

@@ -47,7 +47,7 @@ class Overlay:
     @property
     def shows_most(self) -> NDArray[np.bool_]:
         """Whether the shared part is most of a's picture, and whether it is most of b's."""
-        return self.extents.prod(axis=1) > 0.55  # type: ignore[no-any-return]
+        return self.extents.prod(axis=1) > 0.55
 
     @property
     def is_mirrored(self) -> bool:
@@ -105,7 +105,7 @@ def detail(pictures: Floats, blur: float = 0.7) -> Floats:
 
 def levelled(details: Floats, blur: float = 0.7) -> Floats:
     """At even contrast everywhere, so that a filter changes little and a logo weighs its area."""
-    return details / np.sqrt(blurred(details**2, 3 * blur) + _FAINT**2)  # type: ignore[no-any-return]
+    return details / np.sqrt(blurred(details**2, 3 * blur) + _FAINT**2)
 
 
 def _correction(a: Floats, b: Floats) -> Matrix:
@@ -138,4 +138,4 @@ def _bilinear(frames: Bytes, grid: Matrix) -> Floats:
         flat.take(start, axis=1) * (1 - across) + flat.take(start + 1, axis=1) * across
         for start in (first, first + side)
     )
-    return (upper * (1 - down) + lower * down).reshape(-1, GRID, GRID)  # type: ignore[no-any-return]
+    return (upper * (1 - down) + lower * down).reshape(-1, GRID, GRID)

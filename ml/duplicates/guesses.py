@@ -62,7 +62,8 @@ def _guesses(a: Fingerprint, b: Fingerprint) -> Iterator[Guess]:
         places = a.places[code].item(), b.places[nearest.flat[closest]].item()
         panes, turns, frames, windows = zip(*places, strict=True)
         views = (panes[0], turns[0]), (panes[1], turns[1])
-        overlay = Overlay.between(*(Box(*box.tolist()) for box in windows), bool(is_mirrored))
+        of_a, of_b = (Box(*window.tolist()) for window in windows)
+        overlay = Overlay.between(of_a, of_b, bool(is_mirrored))
         alike = [one for one in made if one.views == views and one.overlay.is_near(overlay)]
         # A second try is worth making at another moment.
         if len(alike) < 2 and all(abs(one.frames[0] - frames[0]) > 3 for one in alike):

@@ -1,12 +1,12 @@
 """Crops, scales and blurs stacks of small pictures. Each is two matrix products."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
 Bytes = NDArray[np.uint8]
 Indices = NDArray[np.intp]
 
@@ -36,7 +36,7 @@ class Box(NamedTuple):
 
 def grey_of(planes: Floats) -> Floats:
     """From frame, RGB, row, column."""
-    return np.einsum("ncyx,c->nyx", planes, _LUMA)  # type: ignore[no-any-return]
+    return np.einsum("ncyx,c->nyx", planes, _LUMA)
 
 
 def cropped(pictures: Floats, box: Box, side: int) -> Floats:
@@ -59,7 +59,7 @@ def _separably(pictures: Floats, rows: Floats, columns: Floats) -> Floats:
 def unit_rows(rows: Floats, softening: float = 1e-6) -> Floats:
     """A row much shorter than `softening` stays short."""
     lengths = np.sqrt(np.einsum("...i,...i->...", rows, rows) + softening**2)
-    return rows / lengths[..., None]  # type: ignore[no-any-return]
+    return rows / lengths[..., None]
 
 
 @lru_cache(maxsize=256)

@@ -28,12 +28,13 @@ class CodeIndex:
         self._clip_count = len(codes_by_clip)
         self._clips = np.arange(self._clip_count).repeat([len(one) for one in codes_by_clip])
         bits = 8 * codes.shape[1]
-        self._index = faiss.IndexBinaryFlat(bits)
+        self._index: faiss.IndexBinary = faiss.IndexBinaryFlat(bits)
         if len(codes) > _EXHAUSTIVE:
             # A sample of the codes serves as the lists' centres, and needs no training.
             self._index.add(np.random.default_rng(0).choice(codes, isqrt(len(codes))))
-            self._index = faiss.IndexBinaryIVF(self._index, bits, self._index.ntotal)
-            self._index.nprobe = _LISTS_PROBED
+            lists = faiss.IndexBinaryIVF(self._index, bits, self._index.ntotal)
+            lists.nprobe = _LISTS_PROBED
+            self._index = lists
         self._index.add(codes)
 
     def ranked(self, asked: Bytes) -> list[int]:

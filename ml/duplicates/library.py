@@ -54,6 +54,7 @@ def read_clip(settings: Settings, digest: str) -> None:
             """,
             [digest, version()],
         )
+    values: list[object]
     try:
         found = fingerprint(MediaStore(settings).path(digest))
     except UnreadableMediaError as error:

@@ -48,4 +48,4 @@ def _divergence(
 
 def _gradient(codes: Floats, pull: Floats) -> Floats:
     mutual = pull + pull.T
-    return 2 * (mutual.sum(axis=1, keepdims=True) * codes - mutual @ codes)  # type: ignore[no-any-return]
+    return 2 * (mutual.sum(axis=1, keepdims=True) * codes - mutual @ codes)

@@ -41,7 +41,7 @@ def _lines(grey: Floats) -> tuple[Floats, Floats]:
 def _stands_out(change: Floats, surroundings: Floats) -> Floats:
     is_edge = change > 2 * surroundings + 1
     # Among the rows of one edge, the steepest wins.
-    return (is_edge * (1 + np.minimum(change, 50) / 500)).mean(axis=1, dtype=np.float32)  # type: ignore[no-any-return]
+    return (is_edge * (1 + np.minimum(change, 50) / 500)).mean(axis=1, dtype=np.float32)
 
 
 def _between_edges(opening: Floats, closing: Floats) -> tuple[float, float]:

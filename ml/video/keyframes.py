@@ -59,4 +59,4 @@ def read_keyframes(
 
 def _blended(frames: Iterator[Pixels], count: int) -> Iterator[Pixels]:
     while group := list(islice(frames, count)):
-        yield (np.sum(group, axis=0, dtype=np.uint16) // len(group)).astype(np.uint8)
+        yield np.asarray(np.sum(group, axis=0, dtype=np.uint16) // len(group), np.uint8)

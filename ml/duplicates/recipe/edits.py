@@ -74,8 +74,8 @@ def blurred_frame(random: Generator) -> Edit:
         side = max(frame.size)
         size = (side * 9 // 16, side) if frame.width >= frame.height else (side, side * 9 // 16)
         small = ImageOps.fit(frame, (size[0] // 6, size[1] // 6), Resampling.BILINEAR)
-        small = ImageEnhance.Brightness(small.filter(ImageFilter.GaussianBlur(radius)))
-        canvas = small.enhance(dimming).resize(size, Resampling.BILINEAR)
+        small = small.filter(ImageFilter.GaussianBlur(radius))
+        canvas = ImageEnhance.Brightness(small).enhance(dimming).resize(size, Resampling.BILINEAR)
         inner = ImageOps.contain(frame, size, Resampling.BILINEAR)
         canvas.paste(inner, ((size[0] - inner.width) // 2, (size[1] - inner.height) // 2))
         return canvas

@@ -135,6 +135,8 @@ def test_a_picture_is_upright_and_on_white(tmp_path):
     assert is_like(read_picture(tmp_path / "a.jpg", side=192), FRAMES[0])
     Image.new("RGBA", (400, 200)).save(tmp_path / "b.png")
     assert is_like(read_picture(tmp_path / "b.png", side=100), np.full((50, 100, 3), 255))
+    Image.new("RGB", (9000, 2), "red").save(tmp_path / "strip.png")
+    assert read_picture(tmp_path / "strip.png", side=100).shape == (1, 100, 3)
     (tmp_path / "c.jpg").write_bytes((tmp_path / "a.jpg").read_bytes()[:2000])
     with pytest.raises(UnreadableMediaError, match="cut short"):
         read_picture(tmp_path / "c.jpg", side=100)
