@@ -10,9 +10,24 @@ from tests.studio import Studio
 MEI, ADMIN = "mei@example.com", "admin@example.com"
 
 
+def use_the_menu(phone, desktop):
+    more, shown = "aside summary", "aside nav a:visible"
+    expect(desktop.locator(shown)).to_have_count(9)
+    expect(desktop.locator(more)).to_be_hidden()
+    expect(phone.locator(shown)).to_have_count(4)
+    phone.locator(more).tap()
+    expect(phone.locator(shown)).to_have_count(8)
+    phone.touchscreen.tap(50, 200)
+    expect(phone.locator(shown)).to_have_count(4)
+    phone.locator(more).tap()
+    phone.get_by_role("link", name="Exchange").tap()
+    expect(phone.locator("h1")).to_have_text("Exchange")
+    expect(phone.locator(more)).to_have_attribute("aria-current", "true")
+
+
 def test_from_registering_to_a_corrected_number_and_a_digest(open_window, mailbox, site):
     reelpulse("members", "add-admin", ADMIN, input=f"{PASSWORD}\n")
-    mei, office = open_window(viewport=PHONE), open_window()
+    mei, office = open_window(viewport=PHONE, has_touch=True), open_window()
 
     mei.goto("/")
     mei.get_by_role("link", name="Register").click()
@@ -51,6 +66,7 @@ def test_from_registering_to_a_corrected_number_and_a_digest(open_window, mailbo
     for path in ("/", "/videos/", "/video/?v=bilibili:hit", "/comments/", "/follow/", "/settings/"):
         assert mei.goto(path).ok
         assert mei.evaluate("document.documentElement.scrollWidth") == PHONE["width"], path
+    use_the_menu(mei, office)
     mei.goto(link_in(digest, "/unsubscribe/"))
     press(mei, "Unsubscribe")
     expect(mei.locator("h1")).to_have_text("Unsubscribed")
