@@ -143,6 +143,13 @@ def release(work: Work, admin: Member) -> None:
         note(Event.LISTED, work, admin)
 
 
+def turn_down(work: Work, admin: Member) -> None:
+    """Remove a work that was held, unless another administrator has listed it meanwhile."""
+    with one_at_a_time(work):
+        _require(work.stage == Stage.HELD, _("This has been decided already."))
+        remove(work, admin)
+
+
 def remove(work: Work, actor: Member | None) -> None:
     """Delete a work's files, and end every deal that it is part of."""
     with one_at_a_time(work):
@@ -155,13 +162,16 @@ def remove(work: Work, actor: Member | None) -> None:
         transaction.on_commit(work.files.remove)
 
 
-def delete_account(member: Member) -> None:
-    """Its deals end in the record, where the other sides can still read them."""
+def delete_account(member: Member) -> int:
+    """Its deals end in the record, which the other sides keep. Count the licences that end."""
     with one_at_a_time():
-        _end_all(Licence.objects.filter(Q(licensee=member) | Q(work__owner=member)), "left")
+        theirs = Licence.objects.filter(Q(licensee=member) | Q(work__owner=member))
+        ended_count = theirs.filter(state=State.ACTIVE).count()
+        _end_all(theirs, "left")
         for work in Work.objects.filter(owner=member).exclude(stage=Stage.REMOVED):
             remove(work, None)
         member.delete()
+    return ended_count
 
 
 def use(licence: Licence, event: Event) -> bool:

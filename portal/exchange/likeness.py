@@ -1,6 +1,7 @@
 """Compares works with each other and with collected clips, through the near-duplicate index."""
 
 import io
+import logging
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -18,8 +19,11 @@ from portal.exchange.intake import LIMITS
 from portal.exchange.models import Event, Sighting, Stage, Work, change
 from portal.exchange.published import copies_of
 from portal.exchange.record import note
+from portal.exchange.sealing import LostFileError
 from portal.links import video_key
 from storage.connections import select
+
+log = logging.getLogger(__name__)
 
 _COLLECTED = """
     select media.platform, media.video_id, digest
@@ -60,28 +64,38 @@ def index(work: Work, original: Path) -> None:
 def likest_of_others(work: Work) -> tuple[Work, float] | None:
     """Another member's work that this one duplicates, and the seconds that they share."""
     others = Work.objects.filter(stage__in=(Stage.LISTED, Stage.HELD)).exclude(owner=work.owner)
-    works = {other.pk: _indexed(other) for other in others}
-    codes = {pk: np.load(io.BytesIO(other.files.codes.read())) for pk, other in works.items()}
-    matches = Catalogue(_Fingerprints(works), codes).matches(_fingerprint_of(work))
     # A copy that waits for review must not hold up the owner of the work that it copied.
-    for match in matches:
-        if not others.filter(pk=match.key, resembles__owner=work.owner).exists():
-            return works[match.key], _shared_seconds(match)
-    return None
+    works = others.exclude(stage=Stage.HELD, resembles__owner=work.owner).in_bulk()
+    codes = {}
+    for other in works.values():
+        try:
+            codes[other.pk] = np.load(io.BytesIO(_indexed(other).files.codes.read()))
+        except LostFileError as error:  # Or nobody else could upload until it is removed.
+            log.warning("A work is not compared. %s", error)
+    matches = Catalogue(_Fingerprints(works), codes).matches(_fingerprint_of(work))
+    return (works[matches[0].key], _shared_seconds(matches[0])) if matches else None
 
 
 def report_copies() -> int:
     """Look for listed works among the collected clips. Tell owners of new finds, and count them."""
     listed = Work.objects.filter(stage=Stage.LISTED)
     (collected,) = select(settings.REELPULSE, _DIGEST, [version(), version()])
+    lost = []
     if due := listed.exclude(compared_with=collected.digest):
         clips = select(settings.REELPULSE, _COLLECTED, [version()])
         catalogue = collected_catalogue(settings.REELPULSE)
         for work in due:
-            matches = catalogue.matches(_fingerprint_of(_indexed(work)))
+            try:
+                matches = catalogue.matches(_fingerprint_of(_indexed(work)))
+            except LostFileError as error:
+                lost.append(error)
+                continue
             _keep_sightings(work, {match.key: _shared_seconds(match) for match in matches}, clips)
             change(work, compared_with=collected.digest)
-    return sum(map(_tell_owner, listed.filter(sighting__is_told=False).distinct()))
+    told_count = sum(map(_tell_owner, listed.filter(sighting__is_told=False).distinct()))
+    if lost:
+        raise lost[0]
+    return told_count
 
 
 @transaction.atomic

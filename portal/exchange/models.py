@@ -88,6 +88,10 @@ class Work(models.Model):
     def files(self) -> WorkFiles:
         return WorkFiles(settings.REELPULSE, self.pk)
 
+    @property
+    def is_in_catalogue(self) -> bool:
+        return self.stage == Stage.LISTED and self.owner.is_approved
+
 
 class Offer(models.Model):
     """Its terms never change, so a request means what its maker read."""
@@ -137,6 +141,11 @@ class Licence(models.Model):
         """Its state by the clock, whether or not a run has noted its end."""
         is_over = self.state in OPEN and self.ends_at <= timezone.now()
         return State.EXPIRED if is_over else State(self.state)
+
+    @property
+    def is_ready(self) -> bool:
+        """Its download is there. A backup can hold the row without the file."""
+        return self.has_copy and self.work.files.copy(self.pk).path.exists()
 
 
 def live_licences() -> models.QuerySet[Licence]:

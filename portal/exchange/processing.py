@@ -1,11 +1,11 @@
 """What is too slow for a request. Each step finds its own work, and imports more if it has any."""
 
 import logging
-import shutil
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any, TypeVar
+from uuid import UUID
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -13,7 +13,8 @@ from filelock import FileLock
 
 from portal.exchange import deals
 from portal.exchange.models import (
-    STORED,
+    Entry,
+    Event,
     Licence,
     Right,
     Stage,
@@ -22,7 +23,7 @@ from portal.exchange.models import (
     live_licences,
 )
 from portal.exchange.record import queue_notices
-from portal.exchange.sealing import work_folders
+from portal.exchange.sealing import WorkFiles, ids_on_disk
 from portal.mail.delivery import deliver
 
 log = logging.getLogger(__name__)
@@ -42,7 +43,11 @@ def prepare_uploads() -> int:
 
 
 def mark_copies() -> int:
-    if not (due := live_licences().filter(offer__right=Right.DOWNLOAD, has_copy=False)).exists():
+    downloads = live_licences().filter(offer__right=Right.DOWNLOAD)
+    for licence in downloads.filter(has_copy=True).select_related("work"):
+        if not licence.is_ready:
+            change(licence, has_copy=False)
+    if not (due := downloads.filter(has_copy=False)).exists():
         return 0
     from portal.exchange.packaging import mark
 
@@ -71,7 +76,8 @@ def _each(due: QuerySet[Job], do: Callable[[Job], None]) -> int:
     """One that fails holds back no other, and goes last the next time: it may kill the process."""
     failures = []
     with _alone():
-        for job in (jobs := sorted(due, key=lambda job: job.attempt_count)):
+        jobs = sorted(due, key=lambda job: job.attempt_count)
+        for job in jobs:
             try:
                 change(job, attempt_count=job.attempt_count + 1)
                 do(job)
@@ -85,15 +91,34 @@ def _each(due: QuerySet[Job], do: Callable[[Job], None]) -> int:
 
 
 def _sweep() -> None:
-    stages = {str(pk): stage for pk, stage in Work.objects.values_list("pk", "stage")}
+    """Only the record's word deletes a work: a home may be pointed at the wrong database."""
+    ended_ids = _works_with(Event.REMOVED, Event.FAILED)
+    downloaded_ids = _works_with(Event.DOWNLOADED)
+    known_ids = set(Work.objects.values_list("pk", flat=True))
     live_ids = {str(pk) for pk in live_licences().values_list("pk", flat=True)}
-    for folder in work_folders(settings.REELPULSE):
-        if stages.get(folder.name) in STORED:
-            for copy in folder.glob("copies/*"):
+    for work_id in ids_on_disk(settings.REELPULSE):
+        files = WorkFiles(settings.REELPULSE, work_id)
+        if work_id in ended_ids:
+            files.remove()
+            if work_id not in downloaded_ids:
+                files.reference.path.unlink(missing_ok=True)
+        elif work_id in known_ids:
+            for copy in files.folder.glob("copies/*"):
                 if copy.name not in live_ids:
                     copy.unlink(missing_ok=True)
-        elif folder.name in stages or time.time() - folder.stat().st_mtime > _ORPHAN_SECONDS:
-            shutil.rmtree(folder, ignore_errors=True)
+        elif _is_abandoned(files):
+            files.remove()
+
+
+def _works_with(*events: Event) -> set[UUID]:
+    return set(Entry.objects.filter(event__in=events).values_list("work_id", flat=True))
+
+
+def _is_abandoned(files: WorkFiles) -> bool:
+    """An upload that a crash kept from being recorded, and of which no run has made anything."""
+    if not files.folder.exists() or files.stream.exists():
+        return False
+    return time.time() - files.folder.stat().st_mtime > _ORPHAN_SECONDS
 
 
 def _alone() -> AbstractContextManager[Any]:

@@ -20,6 +20,11 @@ from storage.settings import Settings
 from storage.vault import VAULT_FILE, private_draft, read_vault
 
 _VERSION = "v1"
+_ANY_ID = "-".join("[0-9a-f]" * length for length in (8, 4, 4, 4, 12))
+
+
+class LostFileError(ReelpulseError):
+    """A sealed file is missing, or does not open."""
 
 
 class SealedFile:
@@ -41,8 +46,10 @@ class SealedFile:
             with self.path.open("rb") as file:
                 yield from map(decryptor.update, chunks_of(file))
             yield decryptor.finalize()
+        except FileNotFoundError:
+            raise LostFileError(f"{self.path} is missing: restore it from a backup.") from None
         except InvalidTag:
-            raise ReelpulseError(
+            raise LostFileError(
                 f"{self.path} is damaged, or {VAULT_FILE} is another home's: restore both."
             ) from None
 
@@ -84,8 +91,9 @@ class WorkFiles:
         return SealedFile(self._settings, f"{self._name}/{name}")
 
 
-def work_folders(settings: Settings) -> list[Path]:
-    return list(_root(settings).glob("works/*-*"))
+def ids_on_disk(settings: Settings) -> set[UUID]:
+    """Of the works that have a folder or thumbnails."""
+    return {UUID(path.name) for path in _root(settings).glob(f"*/{_ANY_ID}")}
 
 
 def exchange_key(settings: Settings) -> bytes:

@@ -14,7 +14,7 @@ from django.utils.crypto import salted_hmac
 
 from ml.watermark.reading import least_score, scores
 from portal.exchange.models import Entry, Event
-from portal.exchange.sealing import WorkFiles, exchange_key
+from portal.exchange.sealing import LostFileError, WorkFiles, exchange_key
 from portal.exchange.transcoding import read_suspect
 from portal.models import Member
 
@@ -44,18 +44,25 @@ def trace(path: Path) -> list[Finding]:
     suspect = read_suspect(path)
     downloads = Entry.objects.filter(event=Event.DOWNLOADED).order_by("licence_id", "pk")
     by_work: dict[UUID, dict[UUID, Entry]] = defaultdict(dict)
-    for entry in (first_downloads := downloads.distinct("licence_id")):
+    first_downloads = downloads.distinct("licence_id")
+    for entry in first_downloads:
         assert entry.licence_id is not None
         by_work[entry.work_id][entry.licence_id] = entry
-    findings = []
+    findings, lost = [], []
     for work_id, entries in by_work.items():
-        reference = np.load(io.BytesIO(WorkFiles(settings.REELPULSE, work_id).reference.read()))
-        found = scores(suspect, reference, secrets_of(list(entries)))
+        try:
+            reference = WorkFiles(settings.REELPULSE, work_id).reference.read()
+        except LostFileError as error:
+            lost.append(error)
+            continue
+        found = scores(suspect, np.load(io.BytesIO(reference)), secrets_of(list(entries)))
         findings += [
             _finding(entry, score)
             for entry, score in zip(entries.values(), found, strict=True)
             if score >= least_score(len(first_downloads))
         ]
+    if lost and not findings:  # "Nobody" might be wrong.
+        raise lost[0]
     return sorted(findings, key=lambda finding: -finding.score)
 
 

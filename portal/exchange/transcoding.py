@@ -59,11 +59,16 @@ class Footage(Clip):
         resampler = av.AudioResampler(
             "fltp", "stereo", _SAMPLE_RATE, options={"async": "1", "first_pts": "0"}
         )
+        reached = -math.inf
         try:
             for frame in self._container.decode(tracks[0]):
                 if frame.pts is not None and frame.time_base:
+                    # Joined recordings start their clocks again.
+                    if frame.time - start < reached - 1:
+                        start = frame.time - reached
                     frame.pts -= round(start / float(frame.time_base))
                     self._require_sane_length(frame.time)
+                    reached = frame.time + frame.samples / frame.sample_rate
                 yield from resampler.resample(frame)
             yield from resampler.resample(None)
         except (av.FFmpegError, IndexError, ValueError):
@@ -126,7 +131,8 @@ def encode(
     sound: Iterable[av.AudioFrame] = (),
 ) -> None:
     """`quality` is x264's CRF. The sound ends with the picture."""
-    first, rest = next(pictures := iter(frames)), pictures
+    rest = iter(frames)
+    first = next(rest)
     height, width = (side // 2 * 2 for side in first.shape[:2])
     options = {"preset": "veryfast", "crf": str(quality), "g": str(round(rate * _SEGMENT_SECONDS))}
     video = output.add_stream("libx264", rate, options)

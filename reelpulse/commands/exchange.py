@@ -32,9 +32,17 @@ def run() -> None:
     open_site()
     from portal.exchange import processing
 
-    try:
-        stderr.print(f"Uploads prepared: {processing.prepare_uploads()}.")
-        stderr.print(f"Downloads watermarked: {processing.mark_copies()}.")
-        stderr.print(f"Copies reported: {processing.report_copies()}.")
-    finally:
-        stderr.print(f"Mail sent: {processing.settle()}.")
+    steps = {
+        "Uploads prepared": processing.prepare_uploads,
+        "Downloads watermarked": processing.mark_copies,
+        "Copies reported": processing.report_copies,
+        "Mail sent": processing.settle,
+    }
+    failures = []
+    for label, step in steps.items():
+        try:
+            stderr.print(f"{label}: {step()}.")
+        except Exception as error:  # As in the DAG, a step that fails holds back no other.
+            failures.append(error)
+    if failures:
+        raise failures[0]

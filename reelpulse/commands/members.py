@@ -48,12 +48,14 @@ def remove(email: str) -> None:
     """Delete an account, with its grants, mail and works. Corrections and the record stay."""
     open_site()
     from portal.exchange.deals import delete_account
+    from portal.exchange.record import queue_notices
     from portal.models import Member
 
     if (member := Member.objects.filter(email=email.lower()).first()) is None:
         raise ReelpulseError(f"{email} has no account: see `reelpulse members list`.")
-    delete_account(member)
-    stderr.print(f"{email} is removed.")
+    ended_count = delete_account(member)
+    queue_notices()
+    stderr.print(f"{email} is removed. Licences ended: {ended_count}.")
 
 
 @app.command()

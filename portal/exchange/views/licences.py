@@ -4,8 +4,8 @@ from functools import partial
 from uuid import UUID
 
 from django.core.exceptions import BadRequest, PermissionDenied
-from django.db.models import Case, When
-from django.http import HttpRequest, HttpResponse
+from django.db.models import Case, QuerySet, When
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from portal.access import member_of
 from portal.exchange import deals
 from portal.exchange.forms import RequestForm
-from portal.exchange.models import Offer, Right, State, Work
+from portal.exchange.models import Entry, Offer, Right, State, Work
 from portal.exchange.record import entries_of
 from portal.exchange.views.support import IN_CATALOGUE, WAKE, attempt, licences_of, paged, show
 from portal.forms import PageForm
@@ -35,14 +35,17 @@ def licences(request: HttpRequest) -> HttpResponse:
 
 def licence(request: HttpRequest, licence_id: UUID) -> HttpResponse:
     member = member_of(request)
-    shown = get_object_or_404(licences_of(member), pk=licence_id)
-    page = paged(entries_of(member).filter(licence_id=licence_id), _page_number(request))
-    return show(request, "licence", licence=shown, page=page)
+    entries = entries_of(member).filter(licence_id=licence_id)
+    if shown := licences_of(member).filter(pk=licence_id).first():
+        return show(request, "licence", licence=shown, page=paged(entries, _page_number(request)))
+    # Its lines are all that is left once the other side's account is deleted.
+    if not entries.exists():
+        raise Http404
+    return _lines(request, entries)
 
 
 def record(request: HttpRequest) -> HttpResponse:
-    page = paged(entries_of(member_of(request)), _page_number(request))
-    return show(request, "record", page=page)
+    return _lines(request, entries_of(member_of(request)))
 
 
 @require_POST
@@ -66,6 +69,12 @@ def settle(request: HttpRequest, licence_id: UUID) -> HttpResponse:
     if is_done and deed == "accept" and settled.offer.right == Right.DOWNLOAD:
         request.META[WAKE]()
     return redirect("licence", settled.pk)
+
+
+def _lines(request: HttpRequest, entries: QuerySet[Entry]) -> HttpResponse:
+    page = paged(entries, _page_number(request))
+    works = Work.objects.filter(pk__in=[entry.work_id for entry in page.rows])
+    return show(request, "record", page=page, work_ids=set(works.values_list("pk", flat=True)))
 
 
 def _page_number(request: HttpRequest) -> int | None:

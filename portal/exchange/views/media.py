@@ -55,7 +55,7 @@ def key(request: HttpRequest, licence_id: UUID) -> HttpResponse:
 @require_GET
 def download(request: HttpRequest, licence_id: UUID) -> StreamingHttpResponse:
     licence = _live(request, licence_id)
-    if not licence.has_copy:
+    if not licence.is_ready:
         raise Http404
     _use(licence, Event.DOWNLOADED)
     name = _UNFIT_FOR_A_NAME.sub(" ", licence.work.title)[:60]

@@ -110,7 +110,8 @@ def review(request: HttpRequest) -> HttpResponse:
 @require_POST
 def release(request: HttpRequest, work_id: UUID) -> HttpResponse:
     held = visible_work(request, work_id)
-    attempt(request, partial(deals.release, held, member_of(request)), _("Saved."))
+    decide = deals.turn_down if "refuse" in request.POST else deals.release
+    attempt(request, partial(decide, held, member_of(request)), _("Saved."))
     return redirect("review")
 
 

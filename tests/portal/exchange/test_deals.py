@@ -13,7 +13,7 @@ from portal.exchange.models import Entry, Licence, Offer, State, Work, live_lice
 from portal.mail.subscriptions import unsubscribe_path, withdraw_mail
 from portal.models import Grant, Mail, Status, Topic
 from storage.connections import owner_login, portal_login, transaction
-from tests.cli import eventually
+from tests.cli import eventually, reelpulse
 from tests.portal.exchange.market import TERMS, events_of, run_out
 from tests.portal.mailbox import link_in, text_of
 from tests.portal.people import texts
@@ -25,6 +25,11 @@ SWAP = {"payment": "swap", "price": ""}
 def subjects_for(trader):
     mails = Mail.objects.filter(member=trader.member).order_by("queued_at")
     return [mail.subject.partition(":")[0] for mail in mails]
+
+
+def assert_no_dead_link(trader, page):
+    for address in {link.attributes["href"] for link in page.css("main a")}:
+        assert trader.browser.get(address).status_code == 200, address
 
 
 @pytest.mark.parametrize(
@@ -187,11 +192,26 @@ def test_the_record_cannot_be_changed(site, login, statement):
         work.execute(statement.format("app.portal_entry"))
 
 
-def test_the_record_outlives_an_account(mei, lan):
-    mei.license(mei.listed(), lan)
-    deals.delete_account(mei.member)
-    assert not Work.objects.exists()
-    assert "mei → lan · An account in this deal was deleted." in lan.page("record").text()
+def test_a_removed_members_licensees_are_told_and_keep_the_record(mei, lan, bo, admin):
+    licence = mei.license(mei.listed(), lan)
+    mei.settle(bo.ask(mei.offer(licence.work, **SWAP), swapped_for=bo.listed("A").pk), "accept")
+    assert "Licences ended: 3." in reelpulse("members", "remove", mei.member.email).stderr
+    assert (Work.objects.get().title, Licence.objects.count()) == ("A", 0)
+    told = Mail.objects.get(member=lan.member, subject__startswith="Licence revoked")
+    assert f"/licences/{licence.pk}/" in told.text
+    assert "mei → lan · An account in this deal was deleted." in lan.page("licence", licence).text()
+    assert bo.get("licence", licence).status_code == 404
+    for trader in (lan, bo, admin):
+        assert_no_dead_link(trader, trader.page("record"))
+
+
+def test_a_suspended_owners_licences_run_on_and_an_administrator_finds_the_work(mei, lan, admin):
+    licence = mei.license(mei.listed(), lan)
+    mei.member.change(status=Status.SUSPENDED)
+    page = lan.page("licence", licence)
+    assert page.css("video:not([poster])")
+    assert_no_dead_link(lan, page)
+    assert admin.page("record").css(f'a[href$="/works/{licence.work.pk}/"]')
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from portal.exchange import processing
 from portal.exchange.models import Stage, Work
 from portal.models import Mail
 from storage.connections import transaction
+from storage.errors import ReelpulseError
 from storage.media import MediaStore
 from tests.clips import scene, write_clip
 from tests.portal.exchange.market import TERMS
@@ -39,7 +40,10 @@ def test_a_duplicate_of_another_members_work_is_held_for_review(
     assert bo.publish(other, title="Unrelated").stage == Stage.LISTED
 
     admin.post("release", held)
+    assert "decided already" in admin.post("release", held, refuse="").text
     assert "Taken" in texts(bo.page("exchange"), ".work b")
+    # Once approved it is guarded like any other, against the owner of what it resembled too.
+    assert mei.publish(excerpt).resembles == held
 
 
 def test_fingerprints_of_an_older_version_are_taken_again(mei, lan, admin, clip, excerpt):
@@ -47,9 +51,19 @@ def test_fingerprints_of_an_older_version_are_taken_again(mei, lan, admin, clip,
     Work.objects.update(fingerprint_version="0")
     held = lan.publish(excerpt)
     assert held.stage == Stage.HELD
-    admin.post("remove-work", held)
+    admin.post("release", held, refuse="")
     assert not held.files.folder.exists()
     assert "another member’s work. · By an administrator" in lan.page("record").text()
+
+
+def test_a_work_whose_files_are_lost_holds_back_no_other(mei, lan, clip, excerpt, collect):
+    (lost := lan.publish(excerpt)).files.remove()
+    work = mei.publish(clip)
+    assert work.stage == Stage.LISTED
+    collect("secret", excerpt)
+    with pytest.raises(ReelpulseError, match=f"{lost.pk}/fingerprint is missing"):
+        processing.report_copies()
+    assert "Copies found elsewhere" in mei.page("work", work).text()
 
 
 @pytest.fixture

@@ -1,20 +1,31 @@
 """Only a live licence gives the key or the clear work, and a download names its licensee."""
 
 import re
+from contextlib import closing
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+from django.db import DatabaseError, connection
+from django.test import override_settings
 from django.urls import reverse
 from PIL import Image
 
 from portal.exchange import deals, processing, tracing, urls
-from portal.exchange.models import Entry, Licence
+from portal.exchange.models import Entry, Licence, Work
 from portal.models import Status
+from portal.settings import database
+from reelpulse.backups.restoring import restore_home
+from reelpulse.backups.saving import save_home
+from reelpulse.commands import exchange
+from storage.connections import portal_login
+from storage.errors import ReelpulseError
 from tests.cli import reelpulse, rows
 from tests.clips import scene, write_clip
 from tests.portal import people
 from tests.portal.exchange.market import Trader, events_of, frames_in, run_out, stored_files
+from tests.servers import mongo_url_on, postgres_url_on
 
 
 @pytest.fixture
@@ -135,9 +146,65 @@ def test_a_leaked_download_names_its_licensee_even_when_all_else_is_gone(
     assert tracing.trace(write_clip(tmp_path / "other.mp4", scene(5))) == []
 
     deals.delete_account(lan.member), deals.delete_account(mei.member)
+    processing.settle()
     assert not Licence.objects.exists()
     assert stored_files(site) == {work.files.reference.path}
     assert [finding[:2] for finding in tracing.trace(leak)] == [("lan", None)]
+    work.files.reference.path.unlink()
+    with pytest.raises(ReelpulseError, match="is missing"):
+        tracing.trace(leak)
+
+
+def test_a_restored_home_plays_downloads_and_traces(
+    work, mei, lan, site, tmp_path, monkeypatch, postgres_server, mongo_server
+):
+    licence = mei.license(work, lan, right="download")
+    processing.mark_copies()
+
+    def served():
+        names = [("stream-key", licence), ("segment", licence, 1), ("work-preview", work)]
+        return [lan.get(*name).getvalue() for name in [("download", licence), *names]]
+
+    before = served()
+    backup = save_home(site, tmp_path)
+    monkeypatch.setenv("REELPULSE_HOME", str(tmp_path / "new home"))
+    monkeypatch.setenv("REELPULSE_POSTGRES_URL", postgres_url_on(postgres_server))
+    monkeypatch.setenv("REELPULSE_MONGO_URL", mongo_url_on(mongo_server))
+    restored, _ = restore_home(backup)
+
+    (named,) = rows("exchange", "trace", halved(before[0], tmp_path / "leak.mp4"))
+    assert named["email"] == "lan@example.com"
+    connection.close()
+    with (
+        patch.dict(connection.settings_dict, database(portal_login(restored))),
+        override_settings(REELPULSE=restored),
+        closing(connection),
+    ):
+        processing.settle()
+        assert served() == before
+        with pytest.raises(DatabaseError, match="append-only"):
+            Entry.objects.update(title="")
+    assert events_of(licence).count("downloaded") == 1, "the old home was asked again"
+
+
+def test_a_removed_work_that_nobody_downloaded_leaves_no_file(work, mei, lan, site):
+    mei.license(work, lan, right="download")
+    processing.mark_copies()
+    mei.post("remove-work", work)
+    processing.settle()
+    assert not stored_files(site)
+
+
+def test_a_lost_download_is_made_again_even_behind_a_failing_upload(work, mei, lan, clip):
+    licence = mei.license(work, lan, right="download")
+    processing.mark_copies()
+    work.files.copy(licence.pk).path.unlink()
+    assert lan.get("download", licence).status_code == 404
+    mei.upload(clip)
+    Work.objects.latest("uploaded_at").files.remove()
+    with pytest.raises(ReelpulseError, match="original is missing"):
+        exchange.run()
+    assert len(frames_in(lan.get("download", licence).getvalue())) == 72
 
 
 def test_tracing_what_is_no_video_says_so(tmp_path):

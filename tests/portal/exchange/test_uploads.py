@@ -20,7 +20,7 @@ from portal.exchange.models import Entry, Stage, Work
 from portal.exchange.sealing import SealedFile, path_of, scratch_file
 from portal.exchange.transcoding import Footage, write_marked_copy
 from portal.models import Mail
-from storage.connections import LOOPBACK
+from storage.connections import LOOPBACK, transaction
 from storage.errors import ReelpulseError
 from tests.clips import scene, write_clip, write_sound
 from tests.portal import people
@@ -142,6 +142,27 @@ def test_the_sweep_takes_what_a_crash_left_but_not_an_upload_under_way(site):
     os.utime(old.path.parent, (0, time.time() - 2 * 24 * 3600))
     processing.settle()
     assert stored_files(site) == {new.path}
+
+
+def test_the_sweep_spares_the_works_that_a_wrong_database_does_not_know(mei, site, clip):
+    folder = mei.publish(clip).files.folder
+    os.utime(folder, (0, 0))
+    stored = stored_files(site)
+    with transaction(site) as work:
+        work.execute("truncate app.portal_member, app.portal_entry cascade")
+    processing.settle()
+    assert stored_files(site) == stored
+
+
+def test_joined_recordings_keep_all_their_sound(clip, tmp_path):
+    with av.open(io.BytesIO(clip)) as source, av.open(part := io.BytesIO(), "w", "mpegts") as ts:
+        streams = [ts.add_stream_from_template(stream) for stream in source.streams]
+        for packet in source.demux():
+            if packet.size:
+                packet.stream = streams[packet.stream_index]
+                ts.mux(packet)
+    with Footage(written(tmp_path / "joined.ts", part.getvalue() * 2)) as footage:
+        assert sum(frame.samples for frame in footage.sound()) / 48_000 == pytest.approx(12, 0.02)
 
 
 def test_a_copy_is_upright_and_keeps_the_sound_but_not_the_metadata(site, clip, tmp_path):
