@@ -19,7 +19,8 @@ from ml.visual import queries
 from ml.visual.encoder.runtime import Encoder
 from ml.visual.faults import FAULTS
 from ml.visual.footage import Footage, read_footage
-from ml.visual.judge import Fused, Judge, Verdict
+from ml.visual.fusion import Fused, fuse
+from ml.visual.judge import Judge, Verdict
 from ml.visual.reactions.assistant import suggest
 from ml.visual.reactions.bayes import Reaction, TooLittleDataError
 from ml.visual.reactions.stored import load_reactions
@@ -52,7 +53,10 @@ class Tried(NamedTuple):
 
 @cache
 def encoder() -> Encoder:
-    return Encoder(settings.REELPULSE)
+    """Kept only once it has loaded, so that a model which is mended needs no restart."""
+    loaded = Encoder(settings.REELPULSE)
+    loaded.load()
+    return loaded
 
 
 @cache
@@ -74,8 +78,8 @@ def try_file(upload: "UploadedFile[Any]") -> Tried:
 
 def add_title(candidates: list[Candidate], title: str) -> None:
     scorer = load_model(models_dir=settings.REELPULSE.models_dir)
-    verdicts = [candidate.verdict for candidate in candidates]
-    fusions = _judge().fuse(verdicts, [title] * len(verdicts), scorer)
+    polarities = [candidate.verdict.polarity for candidate in candidates]
+    fusions = fuse(polarities, [title] * len(candidates), scorer)
     for candidate, fused in zip(candidates, fusions, strict=True):
         candidate.fused = fused
 

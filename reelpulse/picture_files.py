@@ -1,5 +1,7 @@
 """The pictures and clips that a `visual` command is to look at."""
 
+import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -17,7 +19,7 @@ from storage.media import kind_by_name
 from storage.settings import Settings
 
 # No poster comes in these, but a folder of photographs does.
-_RARER_SUFFIXES = {".bmp", ".heic", ".jfif", ".tif", ".tiff"}
+_RARER_SUFFIXES = {".bmp", ".heic", ".heif", ".jfif", ".tif", ".tiff"}
 
 
 class Seen(NamedTuple):
@@ -28,6 +30,8 @@ class Seen(NamedTuple):
 
 def sight_files(paths: list[Path]) -> Iterator[Seen]:
     """Each file in order. One that cannot be read stops no other; it is an error if none can."""
+    # A file's trouble is told in one line of ours, which names it.
+    warnings.filterwarnings("ignore", module="PIL")
     files = [file for path in paths for file in _files_at(path)]
     results = Sightings(Settings()).of_files(files)
     refusals: list[UnreadableMediaError] = []
@@ -43,10 +47,12 @@ def collected_pictures() -> Iterator[tuple[str, Sighting]]:
     """Each video's poster, or else its clip, named as platform:id."""
     from reelpulse.services.stores import open_used_home
 
-    store = Sightings(settings := open_used_home())
+    settings = open_used_home()
+    videos = defaultdict(list)
     for platform, video_id, digest in select(settings, queries.PICTURES):
-        if sighting := store.of_collected(digest):
-            yield f"{platform}:{video_id}", sighting
+        videos[digest].append(f"{platform}:{video_id}")
+    for digest, sighting in Sightings(settings).of_collected(videos):
+        yield from ((video, sighting) for video in videos[digest])
 
 
 def _seen(file: Path, result: Sighting | UnreadableMediaError) -> Seen:

@@ -115,8 +115,11 @@ def _opened(path: Path, limits: Limits) -> Clip:
 def frames_at(path: Path, seconds: list[float], side: int) -> list[Pixels]:
     """A clip's keyframes again, at a size fit to publish."""
     ticks = [round(moment * FRAMES_PER_SECOND) for moment in seconds]
+    # Keyframes lie on a grid of some thirty moments. Scaling those between doubles the time.
+    stride = math.gcd(*ticks) or 1
     with Clip(path) as clip:
-        shown = zip(range(max(ticks) + 1), clip.frames(FRAMES_PER_SECOND, side), strict=False)
+        frames = clip.frames(FRAMES_PER_SECOND / stride, side)
+        shown = zip(range(0, max(ticks) + 1, stride), frames, strict=False)
         found = {tick: pixels for tick, pixels in shown if tick in ticks}
     if len(found) < len(ticks):
         reason = "takes too long to decode at full size: cut it."

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from ml.sentiment.model import softmax
 from ml.visual.arrays import DATA, Floats, unit
 from ml.visual.bank import PairBank
 from ml.visual.craft import Craft
@@ -52,14 +52,15 @@ class Heads:
     # From `polarity`'s three outputs and a caption's two leanings, to three logits.
     fusion: Floats
 
-    def fused(self, polarity: Floats, leanings: Floats) -> Floats:
-        """The chances of negative, neutral and positive."""
-        return softmax(apply(self.fusion, polarity, leanings))
-
     def save(self, path: Path = SHIPPED) -> None:
         np.savez_compressed(path, **asdict(self))
 
     @classmethod
-    def load(cls, path: Path = SHIPPED) -> Self:
+    def load(cls, path: Path) -> Self:
         with np.load(path) as saved:
             return cls(**saved)
+
+
+@cache
+def shipped_heads() -> Heads:
+    return Heads.load(SHIPPED)

@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ml.sentiment import Scorer
-from ml.sentiment.model import POLARITIES
 from ml.visual import faults
-from ml.visual.arrays import Floats
+from ml.visual.arrays import Floats, rounded
 from ml.visual.bank import PairBank
-from ml.visual.heads import Heads, apply, features
+from ml.visual.heads import apply, features, shipped_heads
 from ml.visual.motion import Motion
 from ml.visual.ontology import EMOTIONS, Pair
 from ml.visual.sightings import Sighting
@@ -51,15 +49,9 @@ class Cover(NamedTuple):
     verdict: Verdict
 
 
-class Fused(NamedTuple):
-    sentiment: str
-    # The probability of positive less that of negative.
-    score: float
-
-
 class Judge:
-    def __init__(self, heads: Heads | None = None) -> None:
-        self.bank, self._heads = PairBank(), heads or Heads.load()
+    def __init__(self) -> None:
+        self.bank, self._heads = PairBank(), shipped_heads()
 
     def verdict(self, sighting: Sighting) -> Verdict:
         """Of a picture, or of a whole clip: its keyframes stand for equal stretches of it."""
@@ -73,16 +65,6 @@ class Judge:
         ]
         return sorted(covers, key=lambda cover: -cover.verdict.aesthetic_score)
 
-    def fuse(self, verdicts: Sequence[Verdict], titles: Sequence[str], by: Scorer) -> list[Fused]:
-        """The sentiment of each picture and its title, seen together."""
-        from ml.visual.captions import leanings
-
-        polarity = np.array([verdict.polarity for verdict in verdicts]).reshape(-1, len(POLARITIES))
-        return [
-            Fused(POLARITIES[chances.argmax()], _rounded(chances[2] - chances[0]))
-            for chances in self._heads.fused(polarity, leanings(titles, by))
-        ]
-
     def _judge(self, sighting: Sighting, frames: slice, motions: Sequence[Motion]) -> Verdict:
         crafts, heads = sighting.crafts[frames], self._heads
         blocks, frame_chances = features(self.bank, sighting.embeddings[frames], crafts)
@@ -93,10 +75,10 @@ class Judge:
         severities = {
             name: float(np.mean([found[name] for found in by_frame])) for name in faults.FAULTS
         }
-        sentiment = _rounded(apply(heads.valence, *blocks).mean().clip(-1, 1))
+        sentiment = rounded(apply(heads.valence, *blocks).mean().clip(-1, 1))
         return Verdict(
             sentiment_score=sentiment,
-            aesthetic_score=_rounded((beauty * soundness).mean()),
+            aesthetic_score=rounded((beauty * soundness).mean()),
             pairs=self.bank.likeliest(chances),
             emotion=_strongest(self.bank.emotions(chances), sentiment),
             faults=faults.named(severities),
@@ -109,7 +91,3 @@ def _strongest(emotions: Floats, sentiment: float) -> str | None:
     """The learned sentiment is the surer of the two, so no emotion may contradict it."""
     fitting = np.where(_EMOTION_SIGNS * sentiment > -_CLEAR_SENTIMENT, emotions, 0)
     return EMOTIONS[fitting.argmax()] if fitting.max() >= _LEAST_EMOTION else None
-
-
-def _rounded(score: float) -> float:
-    return round(float(score), 4) + 0.0  # Adding 0 mends -0.0.

@@ -1,9 +1,11 @@
 """All that is costly to learn about a file, stored by its content so that it is learnt once."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 import numpy as np
@@ -20,6 +22,11 @@ from storage.media import MediaStore
 from storage.records import MediaProblem
 from storage.settings import Settings
 from storage.vault import private_draft
+
+_FILES_AHEAD = 256
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 class Sighting(msgspec.Struct):
@@ -56,16 +63,18 @@ class Sightings:
 
     def of_files(self, paths: Iterable[Path]) -> Iterator[Sighting | UnreadableMediaError]:
         """In order, on every core. A file that cannot be read gives the reason in its place."""
-        readers = ThreadPoolExecutor(thread_count())
-        try:
-            yield from readers.map(self._or_refusal, paths)
-        finally:
-            readers.shutdown(cancel_futures=True)
+        return _on_every_core(self._or_refusal, paths)
 
-    def of_collected(self, digest: str) -> Sighting | None:
-        """Of a file in the media store. Someone may have emptied this store, which is a cache."""
-        found = self._stored(digest) or self._or_refusal(MediaStore(self._settings).path(digest))
-        return found if isinstance(found, Sighting) else None
+    def of_collected(self, digests: Iterable[str]) -> Iterator[tuple[str, Sighting]]:
+        """Of those files in the media store that can be read. A restored home has to look again."""
+        media = MediaStore(self._settings)
+
+        def look_up(digest: str) -> tuple[str, Sighting | UnreadableMediaError]:
+            return digest, self._stored(digest) or self._or_refusal(media.path(digest))
+
+        for digest, found in _on_every_core(look_up, digests):
+            if isinstance(found, Sighting):
+                yield digest, found
 
     def of_file(self, path: Path) -> Sighting:
         digest = _digest(path)
@@ -86,6 +95,14 @@ class Sightings:
             return self.of_file(path)
         except UnreadableMediaError as refusal:
             return refusal
+
+
+def _on_every_core(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """In order, and only so far ahead of the caller that memory stays bounded."""
+    remaining = iter(items)
+    with ThreadPoolExecutor(thread_count()) as cores:
+        while step := list(islice(remaining, _FILES_AHEAD)):
+            yield from cores.map(work, step)
 
 
 def _digest(path: Path) -> str:

@@ -19,6 +19,10 @@ _UNJUDGED = """
     )
     order by media.digest
 """
+_UNLISTED = """
+    select digest from raw.visual_files as files
+    where not exists (select from raw.media where digest = files.digest)
+"""
 _UNFUSED = """
     select distinct files.digest, videos.title, md5(videos.title) as title_hash
     from raw.current_media
@@ -65,18 +69,11 @@ def _relearn(settings: Settings, evidence: str) -> None:
 
 def _forget_withdrawn(settings: Settings, held: set[str]) -> None:
     """A replay empties raw.media for a while, so a file also has to have left the store."""
+    withdrawn = [digest for (digest,) in select(settings, _UNLISTED) if digest not in held]
+    for digest in withdrawn:
+        (sightings_folder(settings) / digest).unlink(missing_ok=True)
     with transaction(settings) as work:
-        work.execute(
-            """
-            delete from raw.visual_files as files
-            where not exists (select from raw.media where digest = files.digest)
-                and digest not in (select unnest(%s::text[]))
-            returning digest
-            """,
-            [list(held)],
-        )
-        for (digest,) in work.fetchall():
-            (sightings_folder(settings) / digest).unlink(missing_ok=True)
+        work.execute("delete from raw.visual_files where digest = any(%s)", [withdrawn])
 
 
 def _writer(settings: Settings) -> "Writer":

@@ -10,6 +10,7 @@ from psycopg2.extras import execute_values
 from ml.sentiment import load_model
 from ml.video.limits import UnreadableMediaError
 from ml.visual import queries
+from ml.visual.fusion import fuse
 from ml.visual.judge import Judge, Verdict
 from ml.visual.places import model_version
 from ml.visual.reactions.bayes import ReactionModel, TooLittleDataError, learn
@@ -48,10 +49,11 @@ class Writer:
                 execute_values(work, "insert into raw.visual_covers values %s", covers)
 
     def fuse(self, titled: list[Any], text_version: str) -> None:
-        verdicts = dict(self._verdicts({row.digest for row in titled}))
-        titled = [row for row in titled if row.digest in verdicts]
-        fusions = self._judge.fuse(
-            [verdicts[row.digest] for row in titled],
+        verdicts = self._verdicts({row.digest for row in titled})
+        polarities = {digest: verdict.polarity for digest, verdict in verdicts}
+        titled = [row for row in titled if row.digest in polarities]
+        fusions = fuse(
+            [polarities[row.digest] for row in titled],
             [row.title for row in titled],
             load_model(models_dir=self._settings.models_dir),
         )
@@ -89,9 +91,8 @@ class Writer:
             save_reactions(self._settings, learnt)
 
     def _verdicts(self, digests: Iterable[str]) -> Iterator[tuple[str, Verdict]]:
-        for digest in digests:
-            if sighting := self._sightings.of_collected(digest):
-                yield digest, self._judge.verdict(sighting)
+        for digest, sighting in self._sightings.of_collected(digests):
+            yield digest, self._judge.verdict(sighting)
 
     def _file_row(self, digest: str, sighting: Sighting | UnreadableMediaError) -> Row:
         if isinstance(sighting, UnreadableMediaError):

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import translation
@@ -65,9 +66,9 @@ def _is_ready() -> bool:
     """A page must not start a download of 800 MB."""
     if not extra.is_installed():
         return False
-    from portal.covers import encoder
+    from ml.visual.encoder.weights import is_built
 
-    return encoder().is_built()
+    return is_built(settings.REELPULSE)
 
 
 def _results(request: HttpRequest, uploads: list[Any], title: str) -> dict[str, Any]:

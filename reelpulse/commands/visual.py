@@ -1,6 +1,6 @@
 """`reelpulse visual`: what pictures and clips say, and which of them to choose as a cover."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +10,7 @@ from reelpulse.output import Format, FormatOption, print_rows, stderr
 from storage.errors import ReelpulseError
 
 if TYPE_CHECKING:
+    from ml.visual.fusion import Fused
     from ml.visual.judge import Judge, Verdict
     from ml.visual.sightings import Sighting
 
@@ -34,18 +35,15 @@ def score(
     output_format: FormatOption = Format.TABLE,
 ) -> None:
     """Print each file's sentiment, aesthetic score and concepts, and what to put right."""
-    from ml.sentiment import load_model
     from reelpulse.picture_files import sight_files
-    from storage.settings import Settings
 
     judge = _judge()
-    scorer = load_model(models_dir=Settings().models_dir) if title else None
+    with_title = _fusion_with(title) if title else None
     columns = [*_SCORE_COLUMNS, *(("fused_sentiment", "fused_score") if title else ())]
 
     def cells(sighting: "Sighting") -> tuple[object, ...]:
         verdict = judge.verdict(sighting)
-        fused = judge.fuse([verdict], [title], scorer)[0] if title and scorer else ()
-        return *_scores(verdict), *fused
+        return *_scores(verdict), *(with_title(verdict) if with_title else ())
 
     rows = (
         (name, *(cells(sighting) if sighting else [None] * len(columns)), note)
@@ -168,6 +166,16 @@ def _judge() -> "Judge":
 
     extra.require()
     return Judge()
+
+
+def _fusion_with(title: str) -> Callable[["Verdict"], "Fused"]:
+    """The text model is imported and loaded only for a title."""
+    from ml.sentiment import load_model
+    from ml.visual.fusion import fuse
+    from storage.settings import Settings
+
+    scorer = load_model(models_dir=Settings().models_dir)
+    return lambda verdict: fuse([verdict.polarity], [title], scorer)[0]
 
 
 def _sight(file: Path) -> "Sighting":

@@ -24,7 +24,7 @@ HOSTILE_NAME = "<img src=x onerror=alert(1)>%(name)s.png"
 
 @pytest.fixture(autouse=True)
 def _prepared(site):
-    covers.encoder().load()
+    covers.encoder()
     yield
     reactions_file(site).unlink(missing_ok=True)
 
@@ -96,7 +96,7 @@ def test_without_the_extra_the_page_says_whom_to_ask(monkeypatch):
 
 
 def test_a_browser_sends_two_pictures_and_shows_them(open_window, tmp_path):
-    window = open_window(viewport=people.PHONE)
+    window = open_window()
     reelpulse("members", "add-admin", "admin@example.com", input=f"{people.PASSWORD}\n")
     people.sign_in(window, "admin@example.com")
     window.get_by_role("link", name="Try a cover").click()

@@ -12,7 +12,7 @@ from PIL import Image
 from ml.video.decoding import Pixels
 from ml.visual.arrays import Floats
 from ml.visual.encoder.shape import PIXELS, SIDE
-from ml.visual.encoder.weights import built_graph, graph_path
+from ml.visual.encoder.weights import built_graph
 from storage.errors import ReelpulseError
 from storage.settings import Settings
 
@@ -46,18 +46,20 @@ class Encoder:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._session: Any = None
+        self._failure: ReelpulseError | None = None
         self._loading = threading.Lock()
         self._cores = ThreadPoolExecutor(thread_count())
-
-    def is_built(self) -> bool:
-        """Whether the first picture can be embedded without a download."""
-        paths = (graph_path(self._settings, is_quantised=choice) for choice in (True, False))
-        return any(path.exists() for path in paths)
 
     def load(self) -> str:
         """Get the model ready, and name the provider that runs it."""
         with self._loading:
-            self._session = self._session or self._on_gpu() or self._open(CPU)
+            if self._failure:  # Or each waiting thread would try the download in its turn.
+                raise self._failure
+            try:
+                self._session = self._session or self._on_gpu() or self._open(CPU)
+            except ReelpulseError as failure:
+                self._failure = failure
+                raise
         return str(self._session.get_providers()[0])
 
     def embed(self, pictures: Sequence[Pixels]) -> Floats:

@@ -1,6 +1,7 @@
 """SigLIP's published weights, and the graphs that are built from them once and kept."""
 
 import hashlib
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,11 @@ _PROBE_DIGEST = "01794b5de0e2067b"
 
 def graph_path(settings: Settings, *, is_quantised: bool) -> Path:
     return settings.cache_dir / "vision" / f"{VERSION}-{'int8' if is_quantised else 'float32'}.onnx"
+
+
+def is_built(settings: Settings) -> bool:
+    """Whether the first picture can be embedded without a download."""
+    return any(graph_path(settings, is_quantised=choice).exists() for choice in (True, False))
 
 
 def built_graph(settings: Settings, *, is_quantised: bool) -> Path:
@@ -58,10 +64,15 @@ def published_weights(settings: Settings) -> Callable[[str], Floats]:
 
 
 def _download() -> Path:
-    from huggingface_hub import hf_hub_download
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    import huggingface_hub as hub
 
+    if isinstance(cached := hub.try_to_load_from_cache(MODEL, WEIGHTS_FILE), str):
+        return Path(cached)
     try:
-        return Path(hf_hub_download(MODEL, WEIGHTS_FILE))
+        # Ask once first: the download would retry an unreachable hub, aloud, for up to minutes.
+        hub.get_hf_file_metadata(hub.hf_hub_url(MODEL, WEIGHTS_FILE))
+        return Path(hub.hf_hub_download(MODEL, WEIGHTS_FILE))
     except Exception as error:  # The hub's and its HTTP client's errors share no base class.
         raise ReelpulseError(
             f"Could not download {MODEL} ({type(error).__name__}): check the network, set "

@@ -4,6 +4,7 @@ import regex
 
 from ml.sentiment import load_model
 from ml.visual.bank import prompt, prompt_vectors
+from ml.visual.fusion import fuse
 from ml.visual.ontology import EMOTIONS, nouns, pairs
 from tests.ml.visual.drawing import bar_chart, night_sky, saved
 
@@ -53,7 +54,7 @@ def test_real_pictures_get_their_subjects_and_their_moods(shared_data, verdict_o
     assert penguins.aesthetic_score > dump.aesthetic_score + 0.3
 
 
-def test_a_title_moves_the_fused_sentiment_in_either_language(judge, tmp_path, verdict_on):
+def test_a_title_moves_the_fused_sentiment_in_either_language(tmp_path, verdict_on):
     chart = verdict_on(saved(bar_chart(0), tmp_path / "chart.png"))
     titles = [
         "太开心了，今年真棒",
@@ -62,7 +63,7 @@ def test_a_title_moves_the_fused_sentiment_in_either_language(judge, tmp_path, v
         "A terrible #failure",
     ]
 
-    fused = judge.fuse([chart] * 5, [*titles, "カカカおじさん"], load_model())
+    fused = fuse([chart.polarity] * 5, [*titles, "カカカおじさん"], load_model())
 
     assert [each.sentiment for each in fused[:4]] == ["positive", "negative"] * 2
     assert fused[1].score < fused[4].score < fused[0].score

@@ -1,5 +1,7 @@
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 from airflow.sdk.exceptions import AirflowSkipException
@@ -53,11 +55,14 @@ def test_covers_are_ranked_and_written_at_full_size(tmp_path):
     [
         ("score", "gone.jpg", "There is no"),
         ("score", "empty.jpg", "empty.jpg is empty"),
+        ("score", "huge.png", "huge.png is 12000 x 9000"),
         ("reactions", "empty.jpg", "Reactions are learnt from your videos' posters and comments"),
     ],
 )
 def test_a_failure_is_one_line_and_no_rows(tmp_path, command, file, cause):
     (tmp_path / "empty.jpg").touch()
+    if file == "huge.png":  # A phone's 108 megapixels, of which Pillow warns.
+        saved(Image.new("1", (12000, 9000)), tmp_path / file)
 
     result = reelpulse("visual", command, tmp_path / file, "--format=csv", succeeds=False)
 
@@ -77,3 +82,9 @@ def test_without_the_extra_the_stage_is_skipped_and_the_command_says_what_to_ins
     with pytest.raises(AirflowSkipException, match="vision extra"):
         score_pictures()
     assert "reelpulse[vision]" in str(CliRunner().invoke(app, ["visual", "score", "."]).exception)
+
+
+def test_scoring_without_a_title_imports_no_text_model():
+    imports = "import sys, ml.visual.judge, reelpulse.picture_files; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", imports], text=True).split()
+    assert "ml.sentiment" not in loaded

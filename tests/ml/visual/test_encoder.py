@@ -1,4 +1,6 @@
 import os
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from types import SimpleNamespace
 
 import numpy as np
@@ -10,7 +12,7 @@ from ml.visual.encoder import runtime
 from ml.visual.encoder.runtime import CPU, CUDA, Encoder, open_session, squared
 from ml.visual.encoder.shape import MERGES, PIXELS
 from ml.visual.encoder.tower import Tower
-from ml.visual.encoder.weights import RANGES, WEIGHTS_FILE, graph_path, published_weights
+from ml.visual.encoder.weights import RANGES, WEIGHTS_FILE, graph_path, is_built, published_weights
 from ml.visual.recipe.ranges import measure_ranges
 from storage.errors import ReelpulseError
 from storage.settings import Settings
@@ -70,18 +72,33 @@ def test_other_weights_and_a_damaged_graph_are_refused_by_name(tmp_path):
     save_file({"vision_model.head.probe": np.zeros((1, 1, 768), "f")}, tmp_path / WEIGHTS_FILE)
     with pytest.raises(ReelpulseError, match="is missing, damaged or not google/siglip"):
         Encoder(settings).load()
-    assert not Encoder(settings).is_built()
+    assert not is_built(settings)
 
     graph_path(settings, is_quantised=True).write_bytes(b"half a file")
     with pytest.raises(ReelpulseError, match=r"int8\.onnx is damaged: delete it"):
         Encoder(settings).load()
 
 
-def test_a_failed_download_names_the_ways_round_it(tmp_path):
-    cut_off = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
-    variables = os.environ | cut_off | {"REELPULSE_CACHE_DIR": str(tmp_path)}
+class HangingUp(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        self.server.asked.append(self.path)
 
-    said = reelpulse("visual", "prepare", succeeds=False, env=variables).stderr
+    do_GET = do_HEAD  # noqa: N815
 
-    assert said.count("\n") == 1
-    assert "vision_model_dir" in said
+
+def test_an_unreachable_hub_is_asked_once_and_one_line_names_the_ways_round_it(tmp_path):
+    files = [saved(night_sky(seed), tmp_path / f"{seed}.png") for seed in range(4)]
+    with HTTPServer(("127.0.0.1", 0), HangingUp) as hub:
+        hub.asked = []
+        threading.Thread(target=hub.serve_forever, args=[0.01], daemon=True).start()
+        variables = os.environ | {
+            "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
+            "HF_HUB_OFFLINE": "0",
+            "HF_HUB_CACHE": str(tmp_path),
+            "REELPULSE_CACHE_DIR": str(tmp_path),
+        }
+        result = reelpulse("visual", "score", *files, succeeds=False, env=variables)
+        hub.shutdown()
+
+    assert (result.stdout, result.stderr.count("\n"), len(hub.asked)) == ("", 1, 1)
+    assert "vision_model_dir" in result.stderr

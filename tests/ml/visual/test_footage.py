@@ -1,6 +1,7 @@
 """Files as people really have them."""
 
 import io
+from unittest.mock import create_autospec
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import ExifTags, Image
 
+from ml.video.decoding import Clip
 from ml.video.limits import UnreadableMediaError
 from ml.visual.craft import measure
 from ml.visual.footage import MOST_KEYFRAMES, frames_at, read_footage
@@ -107,15 +109,18 @@ def test_any_shape_of_picture_gets_measures_in_range(height, width, brightest):
     assert all(0 <= value <= 1.001 for value in measure(pixels))
 
 
-def test_a_long_clip_gives_eight_keyframes_that_can_be_fetched_again(tmp_path):
+def test_a_long_clip_gives_eight_keyframes_that_can_be_fetched_again(tmp_path, monkeypatch):
     path = write_clip(tmp_path / "long.mp4", scene(0, seconds=16, size=(96, 54)))
 
     frames = read_footage(path).frames
 
     assert len(frames) == MOST_KEYFRAMES
     assert frames[0].seconds < 2.5 < 13 < frames[-1].seconds
-    again = frames_at(path, [frames[5].seconds, frames[1].seconds], 640)
-    assert np.array_equal(again, [frames[5].pixels, frames[1].pixels])
+    scale = create_autospec(Clip._scaled, side_effect=Clip._scaled)
+    monkeypatch.setattr(Clip, "_scaled", scale)
+    again = frames_at(path, [frame.seconds for frame in reversed(frames)], 640)
+    assert np.array_equal(again, [frame.pixels for frame in reversed(frames)])
+    assert scale.call_count <= 33
 
 
 def test_a_clip_that_is_cut_short_is_scored_as_far_as_it_goes(tmp_path):

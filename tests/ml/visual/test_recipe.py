@@ -37,4 +37,5 @@ def test_heads_learn_what_was_planted_and_survive_saving(tmp_path):
     heads = Heads.load(tmp_path / "heads.npz")
     assert spearmanr(apply(heads.valence, *new), new.vector[:, 0])[0] > 0.95
     assert spearmanr(apply(heads.beauty, *new), new.texture[:, 1])[0] > 0.95
-    assert heads.fused(np.full((2, 3), 1 / 3), np.eye(2)).argmax(axis=1).tolist() == [0, 2]
+    logits = apply(heads.fusion, np.full((2, 3), 1 / 3), np.eye(2))
+    assert logits.argmax(axis=1).tolist() == [0, 2]

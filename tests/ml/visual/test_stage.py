@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from ml.visual.encoder.runtime import Encoder
-from ml.visual.places import sightings_folder
+from ml.visual.places import reactions_file, sightings_folder
 from ml.visual.stage import score_media
 from storage import batches, records
 from storage.media import MediaStore
@@ -88,6 +88,13 @@ def test_a_night_is_scored_once_and_an_undo_takes_its_scores_and_lessons_away(
     assert rows("visual", "find", "浪漫", "--limit=1")[0]["video"].startswith("bilibili:night_sky")
     suggested = [row["comment"] for row in rows("visual", "suggest", sky)]
     assert suggested[:2] == ["真的好浪漫", "看着好治愈"]
+
+    predicted = studio.sql(predictions := "select * from video_reactions order by 2, 3, 4")
+    reactions_file(studio.settings).unlink()
+    for stored in sorted(sightings_folder(studio.settings).iterdir())[:4]:
+        stored.write_bytes(b"")
+    assert score_media(studio.settings) == 0
+    assert studio.sql(predictions) == predicted
 
     monkeypatch.setattr(Encoder, "embed", lambda *_: pytest.fail("It was embedded again."))
     batches.discard(studio.settings, [most_videos])
