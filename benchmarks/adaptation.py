@@ -14,7 +14,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import permutations
 from pathlib import Path
 
@@ -92,10 +92,10 @@ def _once(project: Projection, domains: Domains) -> Projection:
 
 
 def print_accuracies(pairs: Iterator[Pair]) -> None:
-    rows = [(a, b, *accuracies(source, target)) for a, b, source, target in pairs]
-    figures = np.array([row[2:] for row in rows])
-    rows.append(("mean", "", *figures.mean(axis=0).tolist()))
-    rounded = [(a, b, *(round(figure, 3) for figure in rest)) for a, b, *rest in rows]
+    rows = {(a, b): accuracies(source, target) for a, b, source, target in pairs}
+    figures = np.array(list(rows.values()))
+    rows["mean", ""] = figures.mean(axis=0).tolist()
+    rounded = [(*pair, *(round(figure, 3) for figure in row)) for pair, row in rows.items()]
     print_rows(["source", "target", *METHODS], rounded, Format.TABLE)
     before, after = figures[:, 0], figures[:, -1]
     print(
@@ -134,7 +134,7 @@ def main() -> None:
     parser.add_argument("--only", choices=["amazon", "shopping", "comments", "speed"])
     arguments = parser.parse_args()
     corpora = Corpora(arguments.data)
-    parts = {
+    parts: dict[str, Callable[[], Iterator[Pair]]] = {
         "amazon": lambda: all_pairs(grouped(corpora.rows(ENGLISH_REVIEWS), "domain")),
         "shopping": lambda: all_pairs(grouped(corpora.rows(SHOPPING), "category")),
         "comments": lambda: comment_pairs(corpora),

@@ -25,6 +25,14 @@ _DOMAIN_TEXTS = """
     from build.stg_comments inner join raw.comment_models using (platform, comment_id)
     where model_version = %(version)s
 """
+# Those with published comments, whose category changes to or from one that has a model.
+_MOVED_VIDEOS = """
+    select from build.stg_videos as tonight
+    left join marts.dim_videos as published using (platform, video_id)
+    where %(domains)s::jsonb ->> ('category:' || tonight.category)
+        is distinct from %(domains)s::jsonb ->> ('category:' || published.category)
+        and (platform, video_id) in (select platform, video_id from marts.fct_comments)
+"""
 
 
 class _Models(NamedTuple):
@@ -73,14 +81,14 @@ def mark_for_rescoring(settings: Settings) -> int:
     return marked_count
 
 
-def accept_champion(settings: Settings) -> str:
-    """Let the model in use past the score gate's limit on shifts, and return its version."""
-    version = load_model(models_dir=settings.models_dir).version
+def accept_models(settings: Settings) -> list[str]:
+    """Let the models in use past the score gate's limit on shifts, and return their versions."""
+    versions = _models_in_use(settings).versions
     with transaction(settings) as work:
         work.execute(
-            "insert into app.accepted_models values (%s) on conflict do nothing", [version]
+            "insert into app.accepted_models select unnest(%s) on conflict do nothing", [versions]
         )
-    return version
+    return versions
 
 
 def score_staged_texts(settings: Settings) -> int:
@@ -125,6 +133,9 @@ def _route_comments(settings: Settings, models: _Models) -> None:
             {"domains": models.domain_versions},
         )
         refresh_statistics(work, "raw.comment_models", work.rowcount)
+        work.execute(_MOVED_VIDEOS, {"domains": models.domain_versions})
+        if work.rowcount:  # The next night looks for their comments that have the wrong model.
+            remember(work, Fact.WHOLLY_SCORED_BY, None)
 
 
 def _score(settings: Settings, model: Scorer, texts_query: str) -> int:

@@ -1,17 +1,21 @@
 """The training stage: the home's labels, then each domain's comments, challenge the model."""
 
+from collections import defaultdict
 from functools import partial
 
 from ml.sentiment.adaptation.challenger import adapt_champion
 from ml.sentiment.adaptation.domains import MAX_TEXTS, UnadaptableError
-from ml.sentiment.challenge import challenge, contest
+from ml.sentiment.challenge import Domain, challenge, contest
 from ml.sentiment.examples import MIN_LABELS, usable_labels
 from ml.sentiment.labels import Labelled, read_label_folder
 from ml.sentiment.linear import AmendedModel
 from ml.sentiment.model import Model
+from ml.sentiment.registry import Registry, State
+from ml.sentiment.scorer import prepare
 from storage.connections import select
 from storage.settings import Settings
 
+# A comment's domains are in order of precedence.
 _COMMENTS = """(
     select
         comments.text,
@@ -23,6 +27,9 @@ _COMMENTS = """(
     where comments.sentiment is not null
 ) as comments"""
 
+# A folded text, and the domains that it was written in.
+_Comment = tuple[str, list[str]]
+
 
 def challenge_champion(settings: Settings) -> str:
     """Train and judge a challenger, and say what became of it."""
@@ -31,27 +38,50 @@ def challenge_champion(settings: Settings) -> str:
 
 def challenge_by_domain(settings: Settings) -> list[str]:
     """The same for each category and platform that has enough labels to judge one by."""
-    label_of = dict(zip(*_labels(settings), strict=True))
-    domains = select(
-        settings,
-        f"""
-        select domain, array_agg(distinct text) as texts
-        from {_COMMENTS}, unnest(domains) as domain
-        where text in (select unnest(%s::text[]))
-        group by domain having count(distinct text) >= %s order by domain
-        """,
-        [list(label_of), MIN_LABELS],
-    )
+    labels = _labels(settings)
+    label_of, registry = usable_labels(*labels), Registry(settings.models_dir)
     summaries = []
-    for domain, texts in domains:
-        labelled = usable_labels(texts, [label_of[text] for text in texts])
-        train = partial(_adapt, settings, domain, frozenset(labelled))
+    # Categories sort first, so a platform's contest knows which of them have a model.
+    for name, members in sorted(_members(settings, labels.texts).items()):
+        comments = [(text, domains) for text, domains in members if text in label_of]
+        domain = _domain(name, comments, registry.read())
+        if len(domain.holders) < MIN_LABELS:
+            continue
+        labelled = {text: label_of[text] for text, _ in comments}
+        train = partial(_adapt, settings, name, frozenset(labelled))
         try:
             summary = contest(train, labelled, settings.models_dir, domain).summary
         except UnadaptableError as error:
             summary = f"The champion stays. {error}"
-        summaries.append(f"{domain}: {summary}")
+        summaries.append(f"{name}: {summary}")
     return summaries
+
+
+def _members(settings: Settings, texts: list[str]) -> dict[str, list[_Comment]]:
+    """Each domain's comments that have one of these texts."""
+    rows = select(
+        settings,
+        f"""
+        select distinct text, domains from {_COMMENTS}
+        where text in (select unnest(%s::text[])) order by text, domains
+        """,
+        [texts],
+    )
+    members = defaultdict(list)
+    for text, domains in rows:
+        for name in domains:
+            members[name].append((prepare(text), domains))
+    return members
+
+
+def _domain(name: str, comments: list[_Comment], state: State) -> Domain:
+    """A platform's model would not score a category that has its own, so is not judged on it."""
+    holders = {
+        text: state.model_of(domains)
+        for text, domains in comments
+        if state.domains.keys().isdisjoint(domains[: domains.index(name)])
+    }
+    return Domain(name, holders)
 
 
 def _labels(settings: Settings) -> Labelled:

@@ -44,33 +44,38 @@ usual_mix as (
     having sum(positive_count + neutral_count + negative_count) >= 200
 ),
 
--- The same comments, by the new model and as published. Only the model can explain a difference.
+-- The same comments, by each new model and as published. Only the model can explain a difference.
 rescored as (
     select
         greatest(
             abs(avg(
-                (tonight.sentiment = 'positive')::integer
+                (scores.sentiment = 'positive')::integer
                 - (published.sentiment = 'positive')::integer
             )),
             abs(avg(
-                (tonight.sentiment = 'neutral')::integer
+                (scores.sentiment = 'neutral')::integer
                 - (published.sentiment = 'neutral')::integer
             )),
             abs(avg(
-                (tonight.sentiment = 'negative')::integer
+                (scores.sentiment = 'negative')::integer
                 - (published.sentiment = 'negative')::integer
             ))
         ) as shift
     from build.stg_comments
     inner join marts.fct_comments as published using (platform, comment_id)
     inner join tonight using (text_hash)
-    where tonight.model_version != published.model_version
+    left join raw.comment_models as routes using (platform, comment_id)
+    inner join raw.scores
+        on scores.text_hash = tonight.text_hash
+            and scores.model_version = coalesce(routes.model_version, tonight.model_version)
+    where scores.model_version != published.model_version
         and not published.is_corrected
-        and tonight.model_version not in (
+        and scores.model_version not in (
             select accepted.model_version from app.accepted_models as accepted
         )
         and not exists (select from raw.state where state.name = 'wholly_scored_by')
-    having count(distinct text_hash) >= 200
+    group by scores.model_version
+    having count(distinct scores.text_hash) >= 200
 )
 
 select
@@ -83,7 +88,7 @@ select
     (
         select greatest(mix.positive, mix.neutral, mix.negative)::double precision from mix
     ) as largest_class_share,
-    (select rescored.shift::double precision from rescored) as shift_by_new_model,
+    (select max(rescored.shift)::double precision from rescored) as shift_by_new_model,
     (
         select
             greatest(

@@ -34,6 +34,15 @@ class Verdict:
     summary: str
 
 
+@dataclass(frozen=True)
+class Domain:
+    """A category or a platform, in a contest for a model of its own."""
+
+    name: str
+    holders: dict[str, str]
+    """Each labelled text that a winner would take over, with the name of its model today."""
+
+
 def challenge(texts: Sequence[str], labels: Sequence[str], models_dir: Path) -> Verdict:
     """Train a challenger on three quarters of the labels, and judge it on the rest.
 
@@ -47,19 +56,20 @@ def challenge(texts: Sequence[str], labels: Sequence[str], models_dir: Path) -> 
 
 
 def contest(
-    train: Trainer, labelled: dict[str, str], models_dir: Path, domain: str | None = None
+    train: Trainer, labelled: dict[str, str], models_dir: Path, domain: Domain | None = None
 ) -> Verdict:
     """The rule of promotion, for all comments or for one domain's."""
-    training, held_out = split(labelled)
-    if len(labelled) < MIN_LABELS or not training or not held_out:
+    at_stake = {text: labelled[text] for text in domain.holders} if domain else labelled
+    training, held_out = split(at_stake)
+    if len(at_stake) < MIN_LABELS or not training or not held_out:
         return Verdict(
             False,
             f"The champion stays: training needs {MIN_LABELS} distinct labelled Chinese texts, "
-            f"and there are {len(labelled)}.",
+            f"and there are {len(at_stake)}.",
         )
     registry = Registry(models_dir)
     with registry.editing() as state:
-        grounds = [*sorted(labelled.items()), *([(domain, state.champion)] if domain else [])]
+        grounds = [*sorted(labelled.items()), *([(domain.name, state.champion)] if domain else [])]
         digest = hashlib.sha256(msgspec.json.encode(grounds)).hexdigest()
         # This is also what keeps a model that was rolled back from returning the next night.
         if made := [entry.name for entry in state.entries if entry.labels_digest == digest]:
@@ -67,23 +77,31 @@ def contest(
 
         champion = load_model(state.champion, models_dir)
         model = train(champion.chinese, training)
-        holder = state.domains.get(domain or "", state.champion)
         challenger = Scorer("challenger", model, champion.english)
-        verdict = _judge(challenger, load_model(holder, models_dir), held_out)
+        holders = domain.holders if domain else dict.fromkeys(held_out, state.champion)
+        today = _sentiments({text: holders[text] for text in held_out}, models_dir)
+        verdict = _judge(challenger, today, held_out)
         if not verdict.is_promoted:
             return verdict
 
         name = f"v{len(state.entries) + 1}"
         model.amendment.save(registry.file_of(name))
-        now = datetime.now(UTC)
-        state.entries.append(Entry(name, holder, now, digest, verdict.summary, domain))
-        state.install(name, domain)
+        now, place = datetime.now(UTC), domain.name if domain else None
+        state.entries.append(Entry(name, state.champion, now, digest, verdict.summary, place))
+        state.install(name, place)
     return Verdict(True, f"Promoted {name}: {verdict.summary}")
 
 
-def _judge(challenger: Scorer, champion: Scorer, held_out: dict[str, str]) -> Verdict:
-    texts, truth = list(held_out), list(held_out.values())
-    new, old = ([each.sentiment for each in model.score(texts)] for model in (challenger, champion))
+def _sentiments(holders: dict[str, str], models_dir: Path) -> list[str | None]:
+    """What its own model makes of each text."""
+    texts = list(holders)
+    scores = {name: load_model(name, models_dir).score(texts) for name in set(holders.values())}
+    return [scores[name][row].sentiment for row, name in enumerate(holders.values())]
+
+
+def _judge(challenger: Scorer, old: list[str | None], held_out: dict[str, str]) -> Verdict:
+    truth = list(held_out.values())
+    new = [score.sentiment for score in challenger.score(list(held_out))]
     mended = sum(a == label != b for a, label, b in zip(new, truth, old, strict=True))
     broken = sum(a != label == b for a, label, b in zip(new, truth, old, strict=True))
     new_f1, old_f1 = macro_f1(truth, new), macro_f1(truth, old)

@@ -23,7 +23,9 @@ class FolderModel(NamedTuple):
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         notes = {"version": FORMAT_VERSION, "language": self.language.name, "length": self.length}
-        self.model.save(folder / FOLDER_FILE, notes)
+        draft = folder / f"{FOLDER_FILE}.part"  # A failed write must spare the model that is there.
+        self.model.save(draft, notes)
+        draft.replace(folder / FOLDER_FILE)
 
     @classmethod
     def load(cls, folder: Path) -> Self:

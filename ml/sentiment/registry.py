@@ -1,6 +1,6 @@
 """The models that a home has trained, and which of them is its champion."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -40,6 +40,10 @@ class State(msgspec.Struct):
             self.champion, self.domains = name, {}
         else:
             self.domains[domain] = name
+
+    def model_of(self, domains: Sequence[str]) -> str:
+        """The model of the first of these that has one, or else the champion."""
+        return next((self.domains[each] for each in domains if each in self.domains), self.champion)
 
 
 class Registry:
@@ -81,16 +85,19 @@ class Registry:
     def roll_back(self, name: str | None = None) -> str:
         """Make a model the champion, by default the one that the champion replaced.
 
-        Either way, domains lose their own models. Where any has one, the default does only that.
+        A domain's model goes back to its domain. Where any domain has one, the default only
+        removes them all.
         """
         with self.editing() as state:
-            replaced = {entry.name: entry.replaced for entry in state.entries if not entry.domain}
-            if name is None and state.domains:
-                name = state.champion
-            if name is None and state.champion == SHIPPED_NAME:
-                raise ReelpulseError("The shipped model is the champion: there is none before it.")
-            if name not in (None, SHIPPED_NAME, *replaced):
-                choices = ", ".join([SHIPPED_NAME, *replaced])
-                raise ReelpulseError(f"This home has no champion {name}: choose from {choices}.")
-            state.install(name or replaced[state.champion])
+            entries = {entry.name: entry for entry in state.entries}
+            if name is None:
+                if not state.domains and state.champion == SHIPPED_NAME:
+                    raise ReelpulseError(
+                        "The shipped model is the champion: there is none before it."
+                    )
+                name = state.champion if state.domains else entries[state.champion].replaced
+            if name not in (SHIPPED_NAME, *entries):
+                choices = ", ".join([SHIPPED_NAME, *entries])
+                raise ReelpulseError(f"This home has no model {name}: choose from {choices}.")
+            state.install(name, entries[name].domain if name in entries else None)
             return state.champion

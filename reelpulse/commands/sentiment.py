@@ -126,7 +126,10 @@ def adapt(
         domains, adapted = adapt_texts(*labelled, texts)
     adapted.save(out)
     print_rows(Word._fields, telling_words(domains, adapted.model, limit), output_format)
-    stderr.print(f"Wrote {out}: give it to `sentiment score --model`.")
+    stderr.print(
+        f"Wrote {out} from {domains.source.shape[0]:,} source and {domains.target.shape[0]:,} "
+        "target texts: give it to `sentiment score --model`."
+    )
 
 
 @app.command()
@@ -153,21 +156,28 @@ def rollback(
         str | None, typer.Argument(help="By default, the model that the champion replaced.")
     ] = None,
 ) -> None:
-    """Make an earlier model the champion. The next runs rescore comments with it."""
+    """Go back to an earlier model, removing domain models first. The next runs rescore."""
     from ml.sentiment.loading import DEFAULT_NAME
     from ml.sentiment.registry import SHIPPED_NAME, Registry
 
-    champion = Registry(_models_dir()).roll_back(SHIPPED_NAME if name == DEFAULT_NAME else name)
+    registry = Registry(_models_dir())
+    before = registry.read().domains
+    champion = registry.roll_back(SHIPPED_NAME if name == DEFAULT_NAME else name)
+    after = registry.read().domains
+    for domain in sorted(before.keys() - after.keys()):
+        print(f"Removed {before[domain]}, the model of {domain}.")
+    for domain, model in after.items():
+        print(f"The model of {domain} is {model}.")
     print(f"The champion is {champion}.")
 
 
 @app.command()
 def accept() -> None:
-    """Vouch for the champion, when the score gate stops it for moving the classes too far."""
-    from ml.stage import accept_champion
+    """Vouch for the models in use, when the score gate stops one for moving the classes."""
+    from ml.stage import accept_models
     from reelpulse.services.stores import open_used_home
 
-    print(f"{accept_champion(open_used_home())} is accepted. The next runs rescore with it.")
+    print(f"Accepted {', '.join(accept_models(open_used_home()))}. The next runs rescore.")
 
 
 @app.command()

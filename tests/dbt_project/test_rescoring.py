@@ -5,6 +5,7 @@ import pytest
 
 from ml.sentiment.linear import LinearModel
 from ml.sentiment.registry import Entry, Registry
+from ml.stage import accept_models
 from ml.training_stage import challenge_by_domain
 from storage.errors import ReelpulseError
 from storage.labels import correct_comment
@@ -15,13 +16,13 @@ from tests.studio import at, comment, danmaku, video
 PRAISE, BLAME = "太好看了，超喜欢", "难看死了，垃圾"
 
 
-def promote_a_model_that_hates_everything(settings):
+def promote_a_model_that_hates_everything(settings, domain=None):
     registry = Registry(settings.models_dir)
     with registry.editing() as state:
         gloom = LinearModel(["好"], np.zeros((1, 3)), np.array([99.0, 0, 0]), is_normalised=False)
         gloom.save(registry.file_of("v1"))
-        state.entries.append(Entry("v1", state.champion, at(0), "", ""))
-        state.champion = "v1"
+        state.entries.append(Entry("v1", state.champion, at(0), "", "", domain))
+        state.install("v1", domain)
 
 
 def test_a_new_champion_rescores_the_newest_first_and_spares_corrections(studio, monkeypatch):
@@ -81,16 +82,36 @@ def test_a_category_gets_its_own_model_and_its_comments_say_so(studio):
     labelled = list(zip(*written["美食"], strict=True))[:400]
     table = "\n".join(f"{text}\t{label}" for text, label in [("text", "label"), *labelled])
     (studio.settings.folder("labels") / "cooking.tsv").write_text(table, "utf-8")
-    category, platform = challenge_by_domain(studio.settings)
+    # The platform has those labels too, but a model of its own would score none of them.
+    [category] = challenge_by_domain(studio.settings)
     assert category.startswith("category:美食: Promoted v1"), category
-    assert platform.startswith("platform:bilibili: The champion stays")
 
+    accept_models(studio.settings)
     studio.night()
     models = "select distinct video_id, split_part(model_version, '-', 1) from fct_comments"
     assert set(studio.sql(models)) == {("动画", "deep"), ("美食", "v1")}
     assert studio.night() == 0
 
     assert Registry(studio.settings.models_dir).roll_back() == "shipped"
-    assert "these very labels" in challenge_by_domain(studio.settings)[0]
+    category, platform = challenge_by_domain(studio.settings)
+    assert "these very labels" in category
+    assert platform.startswith("platform:bilibili: The champion stays. The source has 0")
+    accept_models(studio.settings)
     studio.night()
     assert set(studio.sql(models)) == {("动画", "deep"), ("美食", "deep")}
+
+
+def test_a_video_that_changes_category_gets_its_model_and_that_model_meets_the_gate(studio):
+    promote_a_model_that_hates_everything(studio.settings, "category:美食")
+    studio.land(*(comment(str(n), f"第{n}集{(PRAISE, BLAME)[n % 2]}") for n in range(200)))
+    studio.night()
+    assert studio.night() == 0
+
+    studio.land(video(day=1, title="红烧肉", category="美食"))
+    studio.night()
+    with pytest.raises(ReelpulseError, match="new sentiment model moves a class"):
+        studio.night()
+
+    accept_models(studio.settings)
+    studio.night()
+    assert studio.sql("select distinct sentiment from fct_comments") == [("negative",)]

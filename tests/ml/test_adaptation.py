@@ -7,13 +7,17 @@ from scipy.optimize import approx_fprime
 
 from ml.sentiment import load_model
 from ml.sentiment.adaptation.embedding import gradients
-from ml.sentiment.adaptation.files import adapt_texts
+from ml.sentiment.adaptation.files import adapt_texts, domains_of
+from ml.sentiment.amending import amend
+from ml.sentiment.challenge import Domain, contest
+from ml.sentiment.examples import usable_labels
 from ml.sentiment.folder import FolderModel
-from ml.sentiment.model import softmax
+from ml.sentiment.model import class_numbers, softmax
 from ml.sentiment.recipe.corpora import ENGLISH_REVIEWS, Corpora
+from ml.sentiment.registry import Registry
 from storage.errors import ReelpulseError
 from tests.cli import rows
-from tests.dialects import ANIME, COOKING, invented_comments
+from tests.dialects import ANIME, COOKING, FILLERS, invented_comments
 
 
 def write(path, **columns):
@@ -85,6 +89,38 @@ def test_texts_with_no_feature_in_common_are_refused():
     letters = [chr(0x3400 + n) for n in range(100)]
     with pytest.raises(ReelpulseError, match="share 0 words"):
         adapt_texts(letters[:50], ["positive", "negative"] * 25, letters[50:])
+
+
+def test_a_source_in_a_third_language_is_named():
+    texts = [f"это очень хороший фильм {n}" for n in range(100)]
+    with pytest.raises(ReelpulseError, match="neither Chinese nor English"):
+        adapt_texts(texts, ["positive", "negative"] * 50, texts)
+
+
+def test_texts_are_drawn_up_to_a_size(monkeypatch):
+    monkeypatch.setattr("ml.sentiment.adaptation.files.MAX_BYTES", 30_000)
+    chance = random.Random(0)
+    texts = ["".join(chance.sample(sorted({*"".join(FILLERS)}), 10)) * 2 for _ in range(2000)]
+    domains, _ = domains_of(*invented_comments(ANIME, 99), texts)
+    assert domains.target.shape[0] == 30_000 // len(texts[0].encode())
+
+
+def test_a_category_must_beat_the_model_that_scores_it_and_can_be_restored(slang_labels, tmp_path):
+    labelled, registry = usable_labels(*slang_labels), Registry(tmp_path)
+
+    def train(champion, training):
+        return amend(champion, list(training), class_numbers(list(training.values())))
+
+    def is_promoted(name, holder):
+        domain = Domain(name, dict.fromkeys(labelled, holder))
+        return contest(train, labelled, tmp_path, domain).is_promoted
+
+    assert is_promoted("platform:douyin", "shipped")
+    assert not is_promoted("category:美食", registry.read().model_of(["platform:douyin"]))
+
+    assert (registry.roll_back(), registry.read().domains) == ("shipped", {})
+    assert registry.roll_back("v1") == "shipped"
+    assert registry.read().domains == {"platform:douyin": "v1"}
 
 
 def test_a_folder_from_a_newer_release_is_refused(tmp_path, monkeypatch):

@@ -94,7 +94,7 @@ class Domains:
         """The class whose texts are likeliest to have each pivot."""
         seen, present = np.unique(self.classes), self.source[:, self.pivots]
         rates: Floats = np.stack([present[self.classes == each].mean(axis=0) for each in seen])
-        return seen[rates.argmax(axis=0)]
+        return np.asarray(seen[rates.argmax(axis=0)])
 
 
 def _is_common(present: csr_array) -> np.ndarray:

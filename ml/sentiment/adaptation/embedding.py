@@ -96,7 +96,7 @@ def _affinity(present: csr_array, words: Integers, pivots: Integers) -> Floats:
     np.fill_diagonal(together, 0)
     expected = np.outer(together.sum(axis=1), together.sum(axis=0) / (together.sum() or 1))
     # Adding one to both keeps a single meeting of two rare words from counting for much.
-    return np.log((together + 1) / (expected + 1)).clip(0)
+    return np.asarray(np.log((together + 1) / (expected + 1)).clip(0))
 
 
 def _neighbours(weighted: csr_array, classes: Integers) -> Floats:

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,8 @@ from storage.errors import ReelpulseError
 
 # A review is far longer than a comment, and a linear model reads it cheaply.
 MAX_CHARACTERS = 2_000
+# Of each domain's folded texts. Memory grows with this, more than with their number.
+MAX_BYTES = 12_000_000
 # The target's own words are in this many of its texts, and this much commoner there.
 MIN_OWN_TEXTS = 5
 MIN_OWN_RATIO = 8
@@ -45,8 +47,8 @@ def domains_of(
 ) -> tuple[Domains, Language]:
     """The texts that are in the source's main language."""
     label_of = dict(zip(source, labels, strict=True))
-    labelled = {prepare(text, MAX_CHARACTERS): label_of[text] for text in _sample(source)}
-    unlabelled = dict.fromkeys(prepare(text, MAX_CHARACTERS) for text in _sample(target))
+    labelled = {folded: label_of[text] for text, folded in _sample(source)}
+    unlabelled = dict.fromkeys(folded for _, folded in _sample(target))
     languages = {text: language_of(text) for text in (*labelled, *unlabelled) if text}
     counts = Counter(map(languages.get, labelled))
     language = max(Language.CHINESE, Language.ENGLISH, key=counts.__getitem__)
@@ -54,6 +56,11 @@ def domains_of(
         [text for text in texts if languages.get(text) is language]
         for texts in (labelled, unlabelled)
     )
+    if 2 * len(known) < len(labelled):
+        raise ReelpulseError(
+            "Most of the source is neither Chinese nor English, or mixes them evenly: "
+            "give a source and a target in one of the two."
+        )
     if known and 2 * len(new) < len(unlabelled):
         raise ReelpulseError(
             f"The source is {language.name.title()} and most of the target is not, so they share "
@@ -88,9 +95,15 @@ def telling_words(domains: Domains, model: LinearModel, limit: int) -> list[Word
     return listed("pivot", domains.pivots) + listed("target", strongest)
 
 
-def _sample(texts: Sequence[str]) -> list[str]:
-    distinct = list(dict.fromkeys(texts))
-    return random.Random(0).sample(distinct, min(len(distinct), MAX_TEXTS))
+def _sample(texts: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Distinct texts and their folded forms, drawn at random up to the limits."""
+    distinct, byte_count = list(dict.fromkeys(texts)), 0
+    for text in random.Random(0).sample(distinct, min(len(distinct), MAX_TEXTS)):
+        folded = prepare(text, MAX_CHARACTERS)
+        byte_count += len(folded.encode())
+        if byte_count > MAX_BYTES:
+            return
+        yield text, folded
 
 
 def _is_plain_word(feature: str) -> bool:
