@@ -1,15 +1,16 @@
 """`watch`, `probe` and `login`, run as a user runs them."""
 
 import json
-import shutil
 import stat
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from crawlers.login import cookies_from_window
 from crawlers.sample_site.server import Reply
 from crawlers.sample_site.site import SESSION_COOKIE
 from crawlers.sites import web_address
+from crawlers.web.chromium import find_program
 from storage.records import Outcome
 from storage.settings import Settings
 from storage.watchlist import watched_sources
@@ -100,7 +101,8 @@ def test_a_bad_cookie_file_is_refused_without_being_quoted(tmp_path):
 
 
 def test_the_login_window_hands_over_its_cookies_when_it_closes(tmp_path):
-    chromium = Settings().browser or shutil.which("chromium") or pytest.skip("no chromium on PATH")
+    with sync_playwright() as playwright:
+        chromium = find_program(playwright, Settings())
     screenless = tmp_path / "chromium"
     flags = "--headless --blink-settings=allowScriptsToCloseWindows=true"
     screenless.write_text(f'#!/bin/sh\nexec "{chromium}" {flags} "$@"\n')

@@ -1,14 +1,13 @@
 """The running site in Chromium, behind the manual's proxy."""
 
-import os
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from crawlers.web.chromium import find_program
 from reelpulse.services import portal
 from reelpulse.services.daemon import is_listening
 from reelpulse.services.programs import installed_bin
@@ -67,8 +66,7 @@ def open_window(public_url):
         return page
 
     with sync_playwright() as playwright:
-        program = os.environ.get("REELPULSE_BROWSER") or shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=program)
+        browser = playwright.chromium.launch(executable_path=find_program(playwright, Settings()))
         expect.set_options(timeout=60_000)
         yield open_one
     assert faults == [], faults
