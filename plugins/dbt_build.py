@@ -9,7 +9,7 @@ from typing import Any
 from storage import ledger
 from storage.connections import owner_login, transaction
 from storage.errors import ReelpulseError
-from storage.marts import DBT_PROJECT
+from storage.marts import DBT_PROJECT, fingerprint
 from storage.settings import Settings
 
 # Commands that people run keep their files apart from those of a night in progress.
@@ -72,7 +72,7 @@ def _failure(outcome: Any, folder: Path) -> ReelpulseError:
 def _environment(settings: Settings) -> dict[str, str]:
     login = owner_login(settings)
     with transaction(settings) as work:
-        is_rebuild = ledger.is_rebuild(work, settings)
+        is_rebuild = ledger.is_rebuild(work, fingerprint(settings))
     return {
         # dbt keeps variables with this prefix out of its logs and artifacts.
         "DBT_ENV_SECRET_PASSWORD": login.pop("password"),

@@ -12,6 +12,7 @@ from plugins.tidying import tidy_up, withdraw_posts
 from storage import ledger, loader, publisher
 from storage.connections import transaction
 from storage.erased import read_erased
+from storage.marts import fingerprint
 from storage.media_landing import settle_files
 from storage.settings import Settings
 from storage.watchlist import watched_sources
@@ -56,7 +57,7 @@ def build_staging() -> None:
     mark_for_rescoring(settings)
     mark_for_denoising(settings)
     with transaction(settings) as work:
-        has_work = ledger.claim_work(work, settings, run_id())
+        has_work = ledger.claim_work(work, fingerprint(settings), run_id())
     if not has_work:
         raise AirflowSkipException("Nothing is new.")
     build_models(settings, "--select=staging")

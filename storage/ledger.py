@@ -8,8 +8,6 @@ from psycopg2.extras import execute_values
 
 from storage.errors import ReelpulseError
 from storage.landing import Batch
-from storage.marts import fingerprint
-from storage.settings import Settings
 from storage.state import Fact, recall, remember
 
 
@@ -82,19 +80,18 @@ def start_again(work: cursor) -> None:
     remember(work, Fact.BUILT_BY, None)
 
 
-def is_rebuild(work: cursor, settings: Settings) -> bool:
+def is_rebuild(work: cursor, fingerprint: str) -> bool:
     """Whether tonight's build must replace the marts whole, instead of amending them."""
-    return recall(work, Fact.BUILT_BY) != fingerprint(settings)
+    return recall(work, Fact.BUILT_BY) != fingerprint
 
 
-def claim_work(work: cursor, settings: Settings, run_id: str) -> bool:
+def claim_work(work: cursor, fingerprint: str, run_id: str) -> bool:
     """Fix what tonight will publish, and say whether there is anything."""
     work.execute(
-        "delete from raw.claim; insert into raw.claim values (%s, %s)",
-        [run_id, fingerprint(settings)],
+        "delete from raw.claim; insert into raw.claim values (%s, %s)", [run_id, fingerprint]
     )
     work.execute("update raw.dirty set is_claimed = true")
-    if rebuilds := is_rebuild(work, settings):
+    if rebuilds := is_rebuild(work, fingerprint):
         work.execute("update raw.batches set status = 'landed' where status = 'published'")
     work.execute(
         """
@@ -107,10 +104,11 @@ def claim_work(work: cursor, settings: Settings, run_id: str) -> bool:
     return bool(work.fetchall()[0][0])
 
 
-def mark_published(work: cursor, settings: Settings, run_id: str) -> None:
+def mark_published(work: cursor, fingerprint: str, run_id: str) -> None:
     """Raise, and so undo the transaction, unless `build` holds this run's whole work."""
-    current = fingerprint(settings)
-    work.execute("delete from raw.claim where run_id = %s and fingerprint = %s", [run_id, current])
+    work.execute(
+        "delete from raw.claim where run_id = %s and fingerprint = %s", [run_id, fingerprint]
+    )
     if not work.rowcount:
         raise ReelpulseError(
             "Postgres crashed or the set-up changed during the run. Nothing is lost: start another."
@@ -123,4 +121,4 @@ def mark_published(work: cursor, settings: Settings, run_id: str) -> None:
             published_record_count = record_count, published_quarantined_count = quarantined_count
         where status = 'landed'
     """)
-    remember(work, Fact.BUILT_BY, current)
+    remember(work, Fact.BUILT_BY, fingerprint)

@@ -6,7 +6,7 @@ from psycopg2.sql import SQL, Composable, Identifier
 from storage import ledger
 from storage.bulk import refresh_statistics
 from storage.connections import transaction
-from storage.marts import Mart, Scope, declared_marts, names
+from storage.marts import Mart, Scope, declared_marts, fingerprint, names
 from storage.settings import Settings
 
 _DELETE = SQL("""
@@ -30,10 +30,11 @@ _INSERT = SQL("""
 
 def publish(settings: Settings, run_id: str) -> int:
     """Readers see all of the night or none of it, and never wait. Count the rows changed."""
+    current = fingerprint(settings)
     with transaction(settings) as work:
-        is_rebuild = ledger.is_rebuild(work, settings)
+        is_rebuild = ledger.is_rebuild(work, current)
         changed_count = sum(_apply(work, mart, is_rebuild) for mart in declared_marts())
-        ledger.mark_published(work, settings, run_id)
+        ledger.mark_published(work, current, run_id)
     return changed_count
 
 
