@@ -14,19 +14,19 @@ AUTHOR_KEY_PATTERN = "[0-9a-f]{24}"
 # Postgres takes no NUL, and no store takes half a surrogate pair (a cut emoji).
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
-_NAME_CHARACTER = r"""[^\s@:：,，。!！?？;；、"“”()（）\[\]【】<>]"""
+_NAME_CHARACTER = r"""[^\s@＠:：,，。!！?？;；、"“”()（）\[\]【】<>]"""
 _MENTION = "|".join(
     (
         # A reply's prefix delimits the name, whatever characters it holds.
-        r"(?:(?<=^回复 )|(?<=^回复))@[^:：\n]{1,40}?(?= ?[:：])",
+        r"(?:(?<=^回复 )|(?<=^回复))[@＠][^:：\n]{1,40}?(?= ?[:：])",
         # Not an e-mail address, a face such as @_@, or a sentence too long to be a name.
-        r"(?!(?<=[A-Za-z0-9_])@[A-Za-z0-9-]+\.[A-Za-z])(?!@[_.-]@)"
-        rf"@{_NAME_CHARACTER}{{1,30}}(?!{_NAME_CHARACTER})",
+        r"(?!(?<=[A-Za-z0-9_])[@＠][A-Za-z0-9-]+\.[A-Za-z])(?![@＠][_＿.-][@＠])"
+        rf"[@＠]{_NAME_CHARACTER}{{1,30}}(?!{_NAME_CHARACTER})",
     )
 )
 _ANY_MENTION = re.compile(_MENTION)
 # A reply that was copied from a page names its addressee with no @.
-_BARE_ADDRESSEE = re.compile(r"^回复 [^\s@:：，。！？]{1,30}(?= ?[:：])")
+_BARE_ADDRESSEE = re.compile(r"^回复 [^\s@＠:：，。！？]{1,30}(?= ?[:：])")
 
 _PHONE = re.compile(
     r"""(?=[+\d])(?<![\dA-Za-z./=_])(?:
@@ -40,7 +40,7 @@ _PHONE = re.compile(
 )
 
 # Most texts have nothing to mask, and these find that out several times faster.
-_WORTH_A_LOOK = re.compile("[@0-9０-９\x00\ud800-\udfff]")
+_WORTH_A_LOOK = re.compile("[@＠0-9０-９\x00\ud800-\udfff]")
 _THREE_DIGITS = re.compile(r"\d\d\d")
 
 
@@ -59,9 +59,9 @@ def mask_text(text: str, mentioned_names: Iterable[str] = ()) -> str:
     if not _WORTH_A_LOOK.search(text):
         return text
     text = storable(text)
-    if "@" in text:
+    if "@" in text or "＠" in text:
         names = sorted(filter(None, mentioned_names), key=len, reverse=True)
-        known = "".join(f"@{re.escape(name)}|" for name in names)
+        known = "".join(f"[@＠]{re.escape(name)}|" for name in names)
         text = (re.compile(known + _MENTION) if known else _ANY_MENTION).sub(MENTION_MASK, text)
     return _PHONE.sub(_mask_phone, text) if _THREE_DIGITS.search(text) else text
 
