@@ -7,7 +7,7 @@ from storage.erased import Erased, text_digest
 from storage.errors import ReelpulseError
 from storage.masking import mask_text
 from storage.records import ROW_NUMBER_LENGTH
-from storage.tables import read_texts
+from storage.tables import read_texts, unguarded
 from storage.tables.folders import label_files
 from storage.tables.pruning import drop_rows
 
@@ -26,7 +26,7 @@ def drop_labels(folder: Path, erased: Erased, text_digests: set[str]) -> None:
             }
             for name in filter(table.has, marks):
                 cells = zip(table.places, table.column(name), strict=True)
-                places |= {place for place, cell in cells if cell.strip() in marks[name]}
+                places |= {place for place, cell in cells if unguarded(cell).strip() in marks[name]}
             if places:
                 drop_rows(path, places)
         except ReelpulseError as error:
@@ -34,6 +34,6 @@ def drop_labels(folder: Path, erased: Erased, text_digests: set[str]) -> None:
 
 
 def _as_stored(text: str) -> Iterator[str]:
-    """What the text may be in the warehouse. An export puts ' before it, or a tab after it."""
-    for written in {text, text.strip(), text.removeprefix("'").removesuffix("\t")}:
-        yield mask_text(written)
+    """What the text may be in the warehouse. An older home masked less than this one does."""
+    for written in {text, text.strip(), unguarded(text)}:
+        yield from (written, mask_text(written))

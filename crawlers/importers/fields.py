@@ -17,13 +17,12 @@ from crawlers.importers.options import ImportOptions
 from crawlers.importers.platforms import VideoKey, VideoKeys
 from crawlers.importers.times import TimeReader
 from storage.masking import AUTHOR_KEY_PATTERN, mask_text
+from storage.tables import unguarded
 
 # Twice the longest comment that any of the sites allows.
 MAX_TEXT_CHARACTERS = 20_000
 
 _AUTHOR_KEY = re.compile(AUTHOR_KEY_PATTERN)
-# Reelpulse's own CSV adds these, so that a spreadsheet takes no text for a formula or a number.
-_GUARDS = re.compile(r"^'(?=[-=+@\t\r])|\t\Z")
 _PARSERS: dict[str, Callable[[str], Any]] = {
     **dict.fromkeys(["comment_id", "danmaku_id", "part_id"], values.parse_id),
     **dict.fromkeys(["parent_comment_id", "root_comment_id"], values.parse_parent),
@@ -102,9 +101,7 @@ class FieldReader:
             block.require(is_short, f"{name} is longer than {MAX_TEXT_CHARACTERS:,} characters")
             texts = [text[:MAX_TEXT_CHARACTERS] for text in texts]
         if self.layout.key(name) == "text" and self.layout.key("platform") == "platform":
-            texts = [
-                _GUARDS.sub("", text) if "'" in text or "\t" in text else text for text in texts
-            ]
+            texts = list(map(unguarded, texts))
         return list(map(mask_text, texts))
 
     def author_keys(self, block: Block, videos: list[VideoKey]) -> list[str | None]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from ml.danmaku.denoiser import Remark, pools_of
 from ml.danmaku.examples import LABELS, Examples
 from storage.errors import ReelpulseError
-from storage.tables import TextTable, read_texts
+from storage.tables import TextTable, read_labelled
 
 _SPELLINGS = {label: label for label in LABELS} | {
     spelling: label
@@ -23,7 +23,7 @@ _SPELLINGS = {label: label for label in LABELS} | {
 
 def read_examples(paths: Iterable[Path], is_wanted: Callable[[str], bool]) -> Examples:
     """Every row is context. A label counts if its row's `split`, in lower case, is wanted."""
-    rows = [row for path in paths for row in _rows(read_texts(path), is_wanted)]
+    rows = [row for path in paths for row in _rows(read_labelled(path), is_wanted)]
     return Examples.of(pools_of([remark for remark, _ in rows]), (label for _, label in rows))
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from storage.errors import ReelpulseError
-from storage.tables import TextTable, read_texts
+from storage.tables import TextTable, read_labelled
 from storage.tables.folders import label_files
 
 _SPELLINGS = {
@@ -26,7 +26,7 @@ class Labelled(NamedTuple):
 
 def read_labels(path: Path, split: str | None = None) -> Labelled:
     """The rows of a file that have a text and a label, or those of them in one split."""
-    table = read_texts(path)
+    table = read_labelled(path)
     is_wanted = [True] * len(table.rows)
     if split is not None:
         is_wanted = [name == split.casefold() for name in _splits(table)]
@@ -36,7 +36,7 @@ def read_labels(path: Path, split: str | None = None) -> Labelled:
 def read_training_labels(paths: Iterable[Path]) -> Labelled:
     """The labelled rows of several files in order, less any whose `split` is test."""
     found = Labelled([], [])
-    for table in map(read_texts, paths):
+    for table in map(read_labelled, paths):
         splits = _splits(table) if table.has("split") else [""] * len(table.rows)
         texts, labels = _labelled(table, [name != "test" for name in splits])
         found.texts.extend(texts)

@@ -2,8 +2,8 @@
 
 from storage.tables.formats import read_tables
 from storage.tables.source import Source, open_source
-from storage.tables.table import Cell, Damage, Table, cell_text, column_key
-from storage.tables.texts import TextTable, read_texts
+from storage.tables.table import Cell, Damage, Table, cell_text, column_key, unguarded
+from storage.tables.texts import TextTable, read_labelled, read_texts
 
 __all__ = [
     "Cell",
@@ -14,6 +14,8 @@ __all__ = [
     "cell_text",
     "column_key",
     "open_source",
+    "read_labelled",
     "read_tables",
     "read_texts",
+    "unguarded",
 ]

@@ -15,6 +15,9 @@ _SIMPLIFIED = str.maketrans(
     "評論內點讚數時間發佈視頻彈標題戶稱暱級覆籤", "评论内点赞数时间发布视频弹标题户称昵级复签"
 )
 
+# Reelpulse's own CSV adds these, so that a spreadsheet takes no text for a formula or a number.
+_GUARDS = re.compile(r"^'(?=[-=+@\t\r])|\t\Z")
+
 # Text in a delimited file; in JSON or a workbook, the value with its own type.
 Cell = Any
 
@@ -59,6 +62,11 @@ def cell_text(cell: Cell) -> str:
     if isinstance(cell, bool | list | dict):
         return json.dumps(cell, ensure_ascii=False)
     return str(cell)
+
+
+def unguarded(text: str) -> str:
+    """A cell of Reelpulse's own CSV, as it was before it was written."""
+    return _GUARDS.sub("", text) if "'" in text or "\t" in text else text
 
 
 def header_fit(cells: Sequence[Cell], known: Container[str]) -> tuple[int, int]:

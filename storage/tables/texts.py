@@ -8,7 +8,7 @@ from storage.errors import ReelpulseError
 from storage.masking import storable
 from storage.tables.formats import read_tables
 from storage.tables.source import open_source
-from storage.tables.table import Cell, Damage, Table, cell_text, column_key
+from storage.tables.table import Cell, Damage, Table, cell_text, column_key, unguarded
 
 # What people call a column, as column keys, the most telling first.
 COMMENT_TEXT_NAMES = (
@@ -71,6 +71,11 @@ def read_texts(
             raise _missing(path, "text", seen)
         result.columns = ["text"]
     return result
+
+
+def read_labelled(path: Path) -> TextTable:
+    """Read a table that may be Reelpulse's own CSV, to which someone has added labels."""
+    return read_texts(path, clean=lambda cell: unguarded(storable(cell)))
 
 
 def _append(
