@@ -1,12 +1,16 @@
 """Asks about a column whose name fits a field, but whose cells may mean something else."""
 
+from collections.abc import Iterator
+
 from crawlers.importers.layout import Column, Layout
 from crawlers.importers.options import ImportOptions, Kind
 from crawlers.importers.values import looks_rounded, tidy
 from crawlers.importers.vocabulary import RANKS
 from storage.errors import ReelpulseError
+from storage.records import ROW_NUMBER_LENGTH
 
-_BARE_IDS = {"id", "编号", "cid"}
+_PEOPLE_OR_POSTS = {"id", "编号"}
+_BARE_IDS = {*_PEOPLE_OR_POSTS, "cid"}
 _BARE_DATES = {"date", "day", "日期"}
 # An export may have a few comments twice, before and after an edit.
 _USUAL_EDIT_COUNT = 3
@@ -50,11 +54,28 @@ def _names_something_else(layout: Layout, ids: Column) -> bool:
     }
     if is_bare and _are_nicknames(ids.examples):
         return True
-    videos = layout.fields["video_id"].cells if "video_id" in layout.fields else ids.cells
-    rows = zip(ids.cells, videos, layout.fields["text"].cells, strict=True)
+    may_be_people = ids.key in _PEOPLE_OR_POSTS and "author_id" not in layout.fields
+    if is_bare and may_be_people and _names_two_posts(layout, ids):
+        return True
+    rows = _rows(layout, ids, "video_id", "text")
     comments = {row for row in rows if tidy(row[0])}
     lost_count = len(comments) - len({row[:2] for row in comments})
     return lost_count > max(len(comments) / 10, 0 if is_bare else _USUAL_EDIT_COUNT)
+
+
+def _names_two_posts(layout: Layout, ids: Column) -> bool:
+    """One is enough, since most viewers write once. Each video may count its rows from 1."""
+    posts = {
+        (own, video if len(own) <= ROW_NUMBER_LENGTH else "", video, *rest)
+        for own, video, *rest in _rows(layout, ids, "video_id", "text", "posted_at", "sent_at")
+        if tidy(own)
+    }
+    return len(posts) > len({post[:2] for post in posts})
+
+
+def _rows(layout: Layout, ids: Column, *fields: str) -> Iterator[tuple[str, ...]]:
+    """Each id with its cells. For a field that the table lacks, the id stands in."""
+    return zip(ids.cells, *(layout.fields.get(field, ids).cells for field in fields), strict=True)
 
 
 def _are_nicknames(examples: list[str]) -> bool:
