@@ -39,22 +39,26 @@ class Cost(NamedTuple):
     peak_megabytes: int
 
 
-def land_studio(settings: Settings, texts: list[str], comment_count: int, night: int = 0) -> None:
-    """Import a studio's 90 days of videos, counters and comments, or one night after them."""
+def write_studio(folder: Path, texts: list[str], comment_count: int, night: int = 0) -> None:
+    """A studio's 90 days of videos, counters and comments, or one night after them."""
     days = range(DAY_COUNT + night - 1, DAY_COUNT + night) if night else range(DAY_COUNT)
     tables = {"counters": _counters(days), "comments": _comments(texts, comment_count, days)}
+    for name, rows in ({"videos": _videos()} | tables).items():
+        write_table(folder / f"{name}.csv", rows)
+
+
+def land_studio(settings: Settings, texts: list[str], comment_count: int, night: int = 0) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        for name, rows in ({"videos": _videos()} | tables).items():
-            _write(Path(folder, f"{name}.csv"), rows)
+        write_studio(Path(folder), texts, comment_count, night)
         command = [REELPULSE, "import", folder, "--platform=bilibili"]
-        subprocess.run(command, env=_environment(settings), check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(command, env=environment(settings), check=True, stdout=subprocess.DEVNULL)
 
 
 def timed_night(settings: Settings) -> Cost:
     """`reelpulse run` from start to end, with the memory of every process, servers included."""
     servers = [daemon.process() for daemon in running_daemons(settings)]
     started, peak = time.perf_counter(), 0
-    run = psutil.Popen([REELPULSE, "run"], env=_environment(settings))
+    run = psutil.Popen([REELPULSE, "run"], env=environment(settings))
     while run.poll() is None:
         with suppress(psutil.NoSuchProcess):
             members = [member for root in (run, *servers) for member in family_of(root)]
@@ -182,12 +186,12 @@ def _comments(texts: list[str], count: int, days: range) -> Iterator[Row]:
             earlier[video].append(comment_id)
 
 
-def _write(path: Path, rows: Iterable[Row]) -> None:
+def write_table(path: Path, rows: Iterable[Row]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         for position, row in enumerate(rows):
             writer.writerows([row.values()] if position else [row.keys(), row.values()])
 
 
-def _environment(settings: Settings) -> dict[str, str]:
+def environment(settings: Settings) -> dict[str, str]:
     return {**os.environ, "REELPULSE_HOME": str(settings.home)}

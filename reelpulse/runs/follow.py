@@ -35,7 +35,7 @@ _ACTIVITIES = {
 
 
 def run_night(settings: Settings, launcher: Launcher, **conf: Any) -> None:
-    run = _run(settings, launcher, "nightly", conf)
+    run = run_dag(settings, launcher, "nightly", conf)
     for warning in (*unread_sources(settings), *gate_warnings(settings, run.run_id)):
         stderr.print(f"Warning: {warning}")
     if run.state != "success":
@@ -50,7 +50,7 @@ def run_optional_stages(settings: Settings, launcher: Launcher) -> None:
     for stage in OPTIONAL_STAGES:
         if reason := why_skipped(stage):
             stderr.print(f"  Skipped {stage}. {reason}")
-        elif (run := _run(settings, launcher, stage, {})).state != "success":
+        elif (run := run_dag(settings, launcher, stage, {})).state != "success":
             stderr.print(f"Warning: {stage} failed. {failure_of(settings, run.run_id)}")
 
 
@@ -58,7 +58,7 @@ def failure_of(settings: Settings, run_id: str) -> str:
     return last_failure(settings, run_id) or INTERRUPTED
 
 
-def _run(settings: Settings, launcher: Launcher, dag_id: str, conf: dict[str, Any]) -> Any:
+def run_dag(settings: Settings, launcher: Launcher, dag_id: str, conf: dict[str, Any]) -> Any:
     request = uuid.uuid4().hex
     launcher.launch(dag_id, {**conf, "request": request})
     try:

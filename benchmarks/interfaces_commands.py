@@ -1,0 +1,134 @@
+"""The commands and DAGs that benchmarks/interfaces.py times, in the order that they run."""
+
+import shlex
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import cache, partial
+from typing import Any
+
+from interfaces_pages import add_members, in_home
+from interfaces_trials import PLATFORM, CommandError, Step, Trial
+
+from crawlers.sample_site import SampleSite
+from reelpulse.runs.follow import failure_of, run_dag
+from reelpulse.runs.launch import launcher
+from reelpulse.services.home import stop_everything
+from storage.connections import select
+
+
+def files(trial: Trial) -> Iterator[Step]:
+    """What needs no server. Models are written aside, so the home keeps the shipped ones."""
+    size, command = trial.size, trial.command
+    texts, danmaku = (size.comments, "comments"), (size.comments, "danmaku")
+    labels, judged = (size.labels, "labels"), (size.danmaku_labels, "labels")
+    yield command("--help", repeats=5, is_once=True)
+    yield command("sentiment score", "texts.csv", *texts)
+    yield command("sentiment phrases", "texts.csv", *texts)
+    yield command("sentiment evaluate", "labels.csv", *labels)
+    yield command("sentiment train", "labels.csv --out trained", *labels)
+    yield command("sentiment adapt", "--source labels.csv --target texts.csv --out adapted", *texts)
+    yield command("sentiment models", is_once=True)
+    yield command("danmaku score", "danmaku.csv", *danmaku)
+    yield command("danmaku highlights", "danmaku.csv", *danmaku)
+    yield command("danmaku evaluate", "danmaku_labels.csv", *judged)
+    yield command("danmaku train", "danmaku_labels.csv --out denoiser", *judged)
+    yield command("duplicates find", "clips", size.clips, "clips")
+    yield _load_topics(trial)
+    yield command("topics link", "titles.csv", size.titles, "videos")
+    yield command("topics sources", is_once=True)
+    yield command("topics refresh", unit="Nothing new", is_once=True)
+    yield command("visual prepare", unit="The model is cached", is_once=True)
+    yield command("visual score", "pictures", size.pictures, "pictures")
+    yield command("visual covers", "clip.mp4", unit="A clip")
+
+
+def _load_topics(trial: Trial) -> Step:
+    entities = "The demo's / 170,655 entities"
+    return trial.command("topics load", shlex.quote(str(trial.knowledge)), unit=entities)
+
+
+def night(trial: Trial) -> Iterator[Step]:
+    """A new home is filled, and each DAG gets its first work."""
+    size, settings = trial.size, trial.settings
+    comments = (size.comments, "comments")
+    if not (settings.home / "topics").exists():
+        trial.run(f"topics load {shlex.quote(str(trial.knowledge))}")
+    yield trial.command("batches list", unit="A new home: it makes and starts the stores")
+    yield trial.command("import", f"studio --platform {PLATFORM}", *comments)
+    yield Step("Landing media", trial.land_media, is_set_up=True)
+    yield Step("Adding members", partial(in_home, trial, add_members), is_set_up=True)
+    shutil.copy(trial.folder / "labels.csv", settings.folder("labels"))
+    with ExitStack() as stack:
+        runs = cache(lambda: stack.enter_context(launcher(settings)))
+
+        def run(dag_id: str) -> None:
+            if (ended := run_dag(settings, runs(), dag_id, {})).state != "success":
+                raise CommandError(failure_of(settings, ended.run_id))
+
+        def dag(dag_id: str, amount: int = 0, unit: str = "") -> Step:
+            return Step(f"DAG `{dag_id}`", partial(run, dag_id), amount, unit)
+
+        yield Step("Airflow's first start", partial(run, "duplicates"), unit="One idle task")
+        yield dag("nightly", *comments)
+        yield dag("duplicates", size.clips, "clips")
+        yield dag("topics", unit="300 videos")
+        yield dag("visual", size.posters + size.clips, "posters and clips")
+        yield dag("mail", unit="3 members")
+        yield dag("exchange", unit="An upload")
+        yield dag("topic_knowledge", unit="Nothing new")
+        yield dag("training", size.labels, "labels")
+    # If a challenger won, the next night would score every comment again.
+    yield trial.command("sentiment rollback", "shipped")
+    yield trial.command("run", unit="Nothing new")
+
+
+def warehouse(trial: Trial) -> Iterator[Step]:
+    size, command = trial.size, trial.command
+    comments, pictures = (size.comments, "comments"), (size.pictures, "pictures")
+    by_video = "'select video_id, avg(sentiment_score) from fct_comments group by 1'"
+    every = "'select * from fct_comments'"
+    yield command("status", "", *comments)
+    yield command("sql", by_video, size.comments, "comments, grouped")
+    yield command("sql --format csv", every, *comments)
+    yield command("sql --out rows.xlsx", every, *comments)
+    yield command("report", "", *comments)
+    yield command("visual reactions", "pictures", *pictures)
+    yield command("visual find", "可爱", size.posters + size.clips, "posters and clips")
+    yield command("visual suggest", str(min((trial.folder / "pictures").iterdir())), *comments)
+    yield command("sentiment accept", is_once=True)
+    yield command("label video", "v1 --sponsored", is_once=True)
+    yield command("label comment", f"{_a_comment(trial).comment_id} positive", is_once=True)
+    for name in ("login", "aspects", "dictionary", "docs"):
+        yield command(f"warehouse {name}", is_once=True)
+    with SampleSite() as site:
+        video = f"{site.url}/video/{min(site.videos, key=lambda video: video.posted).bvid}"
+        yield command("probe", f"{video} --site {PLATFORM}", unit="The sample site", is_once=True)
+        yield command("watch add", f"{video} --site {PLATFORM}", is_once=True)
+        yield command("watch list", is_once=True)
+        yield command("watch remove", video, is_once=True)
+
+
+def upkeep(trial: Trial) -> Iterator[Step]:
+    command, comments = trial.command, (trial.size.comments, "comments")
+    yield command("backup", "backup.tar", *comments)
+    yield Step("`restore`", partial(trial.run, "restore backup.tar", trial.restored), *comments)
+    stop_everything(trial.restored)
+    yield command("import", f"today.csv --platform {PLATFORM}", unit="One row")
+    yield command("forget", _a_comment(trial).author_key, *comments)
+    yield command("replay", "", *comments)
+    yield command("warehouse freshness", is_once=True)
+    query = "select batch_id from raw.comments group by 1 order by count(*) desc limit 1"
+    ((batch_id,),) = select(trial.settings, query)
+    yield command("batches discard", str(batch_id), *comments)
+    yield command("up", is_once=True)
+    yield command("down", is_once=True)
+
+
+def demo(trial: Trial) -> Iterator[Step]:
+    yield trial.command("demo", unit="Three nights of the sample site", is_once=True)
+
+
+def _a_comment(trial: Trial) -> Any:
+    query = "select comment_id, author_key from marts.fct_comments order by comment_id limit 1"
+    return select(trial.settings, query)[0]
