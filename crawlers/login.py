@@ -16,9 +16,9 @@ from playwright.async_api import Error, async_playwright
 from crawlers.sites.contract import Site
 from crawlers.web.chromium import launch
 from crawlers.web.sessions import session_path
+from storage.drafts import write_private
 from storage.errors import ReelpulseError
 from storage.settings import Settings
-from storage.vault import write_private
 
 Cookie = Mapping[str, Any]
 

@@ -9,7 +9,7 @@ from babel.messages.pofile import read_po
 from django.apps import AppConfig
 from django.conf import settings
 
-from storage.vault import write_private
+from storage.drafts import write_private
 
 CATALOGUES = Path(__file__).with_name("locale")
 

@@ -1,16 +1,13 @@
 """What a home generates for itself: passwords, keys and ports, readable only by its owner."""
 
-import os
 import secrets
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import IO
 
 import msgspec
 from filelock import FileLock
 
+from storage.drafts import write_private
 from storage.errors import ReelpulseError
 from storage.formats import refuse_newer
 from storage.settings import Settings
@@ -69,22 +66,3 @@ def edit_vault(settings: Settings) -> Iterator[Vault]:
         current = msgspec.json.format(msgspec.json.encode(vault))
         if current != stored:
             write_private(path, current)
-
-
-def write_private(path: Path, content: bytes) -> None:
-    with private_draft(path) as draft:
-        draft.write(content)
-
-
-@contextmanager
-def private_draft(path: Path) -> Iterator[IO[bytes]]:
-    """Replace a file in one step, with a whole copy that was never readable by others."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
-    try:
-        with os.fdopen(descriptor, "wb") as draft:
-            yield draft
-            draft.flush()
-            os.fsync(descriptor)
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 
+from storage.drafts import write_private
 from storage.errors import ReelpulseError
 from storage.formats import refuse_newer
 
@@ -78,9 +79,7 @@ class Registry:
         with FileLock(self.folder / "registry.lock"):
             state = self.read()
             yield state
-            draft = self._index.with_suffix(".part")
-            draft.write_bytes(msgspec.json.format(msgspec.json.encode(state)))
-            draft.replace(self._index)
+            write_private(self._index, msgspec.json.format(msgspec.json.encode(state)))
 
     def roll_back(self, name: str | None = None) -> str:
         """Make a model the champion, by default the one that the champion replaced.

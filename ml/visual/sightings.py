@@ -18,10 +18,10 @@ from ml.visual.encoder.shape import WIDTH
 from ml.visual.footage import Footage, read_footage
 from ml.visual.motion import Motion
 from ml.visual.places import sightings_folder
+from storage.drafts import private_draft
 from storage.media import MediaStore
 from storage.records import MediaProblem
 from storage.settings import Settings
-from storage.vault import private_draft
 
 _FILES_AHEAD = 256
 

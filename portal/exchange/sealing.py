@@ -14,10 +14,11 @@ from uuid import UUID
 from cryptography.cobblestone import Cobblestone256Decryptor, Cobblestone256Encryptor
 from cryptography.exceptions import InvalidTag
 
+from storage.drafts import private_draft
 from storage.errors import ReelpulseError
 from storage.media import chunks_of
 from storage.settings import Settings
-from storage.vault import VAULT_FILE, private_draft, read_vault
+from storage.vault import VAULT_FILE, read_vault
 
 _VERSION = "v1"
 _ANY_ID = "-".join("[0-9a-f]" * length for length in (8, 4, 4, 4, 12))

@@ -10,12 +10,12 @@ from reelpulse.backups.archive import Manifest, is_backup, write_manifest
 from reelpulse.backups.files import save_files
 from reelpulse.backups.landing_zone import save_landing_zone
 from storage.connections import transaction
+from storage.drafts import private_draft
 from storage.errors import ReelpulseError
 from storage.rewriting import rewriting_lock
 from storage.schema import known_migrations
 from storage.settings import Settings
 from storage.state import Fact, remember
-from storage.vault import private_draft
 
 
 def save_home(settings: Settings, destination: Path) -> Path:

@@ -9,8 +9,9 @@ from urllib.request import getproxies
 
 from reelpulse.services.daemon import Daemon, is_listening
 from storage.connections import LOOPBACK, Login, owner_login, sqlalchemy_url
+from storage.drafts import write_private
 from storage.settings import Settings
-from storage.vault import read_vault, write_private
+from storage.vault import read_vault
 
 ADMIN = "admin"
 # The variables of another Airflow or dbt project on this machine must not steer ours.

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import msgspec
 
+from storage.drafts import write_private
 from storage.tables.formats import read_tables
 from storage.tables.source import open_source
 from storage.tables.table import Cell, Damage, Table
 from storage.tables.texts import KNOWN_KEYS
-from storage.vault import write_private
 
 
 class _Kept(NamedTuple):

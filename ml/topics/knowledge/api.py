@@ -21,6 +21,7 @@ from ml.topics.knowledge.staging import Stage
 from ml.topics.knowledge.web import BusyError, patiently, require_success
 from ml.topics.phrases import can_be_spotted, is_unspaced, phrase_of
 from ml.topics.videos import Video
+from storage.drafts import write_private
 from storage.errors import ReelpulseError
 from storage.settings import Settings
 
@@ -70,9 +71,7 @@ class Api:
     def _ask(self, url: str, request: dict[str, Any]) -> Any:
         path = self._cache / hashlib.sha256(repr((url, request)).encode()).hexdigest()
         if not path.exists():
-            draft = path.with_suffix(".part")
-            draft.write_bytes(patiently(url, lambda: self._request(url, request)))
-            draft.replace(path)
+            write_private(path, patiently(url, lambda: self._request(url, request)))
         return json.loads(path.read_bytes())
 
     def _request(self, url: str, request: dict[str, Any]) -> bytes:

@@ -20,6 +20,7 @@ from ml.topics.knowledge.exchange import exchange_files, stage_exchange
 from ml.topics.knowledge.files import unpacked
 from ml.topics.knowledge.staging import Stage
 from ml.topics.knowledge.versions import FORMAT, knowledge_file, knowledge_version
+from storage.drafts import write_private
 from storage.errors import ReelpulseError
 from storage.formats import refuse_newer
 
@@ -112,8 +113,7 @@ def _load(folder: Path, sources: list[Source], keep_others: bool) -> None:
     version = digest(*(path.name for path in files))
     if not _is_compiled(folder, version):
         compile_knowledge(files, version, knowledge_file(folder))
-    (draft := folder / f"{_CATALOGUE}.part").write_bytes(msgspec.json.encode(kept))
-    draft.replace(folder / _CATALOGUE)
+    write_private(folder / _CATALOGUE, msgspec.json.encode(kept))
     # Another source's unfinished stage stays, so that its load can go on.
     settled = {digest(name) for name in (before.keys() - kept.keys()) | {s.name for s in sources}}
     for path in set(stages.glob("*.sqlite")).difference(files):
