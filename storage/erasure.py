@@ -118,8 +118,8 @@ def finish(settings: Settings, erasure_ids: list[int]) -> None:
         drop_labels(settings.folder("labels"), erased_by(work, erasure_ids), text_digests)
         _delete_derived_rows(work)
         # The night that took them out of the totals has left their words in its workings.
-        for table in _tables_with(work, ["build"]):
-            work.execute(SQL("truncate {}").format(table))
+        for built in _tables_with(work, ["build"]):
+            work.execute(SQL("truncate {}").format(built))
         work.execute(
             """
             delete from app.erased_texts;

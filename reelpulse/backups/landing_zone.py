@@ -23,8 +23,8 @@ def save_landing_zone(settings: Settings, archive: ZipFile) -> None:
             field = {"batches": "_id", "pages": "batch_id"}.get(name)
             query = {field: {"$lte": last_batch_id}} if field else {}
             with archive.open(f"{_FOLDER}{name}{_SUFFIX}", "w", force_zip64=True) as member:
-                for documents in zone.database[name].find_raw_batches(query):
-                    member.write(documents)
+                collection: Any = zone.database.get_collection(name, DEFAULT_RAW_BSON_OPTIONS)
+                member.writelines(document.raw for document in collection.find(query))
 
 
 def restore_landing_zone(settings: Settings, archive: ZipFile) -> None:

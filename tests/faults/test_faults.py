@@ -193,6 +193,7 @@ def a_run_says_what_was_killed(home):
     eventually((command := start_run()).children)
     home.kill(mongodb)
     assert re.fullmatch(rf"Error: mongodb stopped \(see .*\)\. {NOTHING_LOST}", error_of(command))
+    start_stores(home.settings)
 
     for kill, cause in (
         (lambda: command.children()[0].kill(), "The run's process was killed"),
