@@ -1,8 +1,8 @@
 """Parts of speech, and the adjective and adverb phrases in which opinions are put."""
 
-import logging
-from collections.abc import Callable, Iterable
 from functools import cache
+
+import rjieba
 
 from ml.text import read_list
 from ml.text.emotes import without_emotes
@@ -19,11 +19,12 @@ DEGREES = {
     for word in words.split()
 }
 _NOUN_PREFIXES = frozenset({"超", "超级", "巨", "真"})  # 超级英雄
+_UNKNOWN_PART = "x"
 
 
 def tag(text: str) -> list[tuple[str, str]]:
     """Each word of a text with its part of speech, in jieba's codes: a adjective, d adverb..."""
-    return [(word, part) for word, part in _tagger()(without_emotes(fold(text)))]
+    return list(_tagger().tag(without_emotes(fold(text))))
 
 
 def phrases(text: str) -> list[str]:
@@ -46,16 +47,10 @@ def phrases(text: str) -> list[str]:
 
 
 @cache
-def _tagger() -> Callable[[str], Iterable[tuple[str, str]]]:
-    # Imported here because it takes most of a second, and scoring needs only DEGREES.
-    import jieba.posseg
-
-    jieba.setLogLevel(logging.WARNING)
-    words = jieba.Tokenizer()
-    # Its own start-up would unmarshal a cache from the shared temporary folder.
-    words.FREQ, words.total = words.gen_pfdict(words.get_dict_file())
-    words.initialized = True
+def _tagger() -> rjieba.Jieba:
+    """Not the segmenter's, where a word that is added again loses its part of speech."""
+    tagger = rjieba.Jieba()
     for word in read_list(USER_WORDS_FILE):
-        words.add_word(word)
-    cut: Callable[[str], Iterable[tuple[str, str]]] = jieba.posseg.POSTokenizer(words).cut
-    return cut
+        if not tagger.has_word(word):
+            tagger.add_word(word, None, _UNKNOWN_PART)
+    return tagger

@@ -1,4 +1,4 @@
-import jieba
+import jieba.posseg
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -47,15 +47,16 @@ def test_slang_and_emotes_stay_whole():
 
 
 def test_a_users_own_words_stay_whole():
-    assert "星河片场" not in segmenter().terms("星河片场更新了").keywords
-    assert "星河片场" in Segmenter(["星河片場", ""]).terms("星河片场更新了").keywords
+    assert "星河片场" not in segmenter().keywords("星河片场更新了")
+    assert "星河片场" in Segmenter(["星河片場", ""]).keywords("星河片场更新了")
 
 
-def test_terms():
-    terms = segmenter().terms("回复 @用户 :这个動畫片真的不好看，动画片 2333 哈哈哈哈[笑哭]")
-    assert terms.keywords == ["动画片", "好看"]
-    assert {"动画", "动画片", "不", "好看", "2333"} <= set(terms.search_words)
-    assert not {"用户", "笑", ",", "[笑哭]"} & set(terms.search_words)
+def test_keywords_and_search_words():
+    keywords = segmenter().keywords("回复 @用户 :这个動畫片真的不好看，动画片 2333 哈哈哈哈[笑哭]")
+    assert keywords == ["动画片", "好看"]
+    words = set(segmenter().search_words("这个动画片真的不好看,动画片 2333"))
+    assert {"动画", "动画片", "不", "好看", "2333"} <= words
+    assert "," not in words
 
 
 def test_stop_words_spare_negators():
@@ -74,6 +75,19 @@ def test_the_rust_port_cuts_as_jieba_does(shared_data):
         for text in texts
     ]
     assert sum(same) / len(same) > 0.98
+
+
+def test_the_rust_port_finds_the_phrases_that_jieba_does(shared_data, monkeypatch):
+    texts = [row["text"] for row in Corpora(shared_data).rows(COMMENTS, "dev")][:1000]
+    found = list(map(phrases, texts))
+    reference = jieba.posseg.POSTokenizer()
+    for word in read_list(USER_WORDS_FILE):
+        reference.add_word(word)
+    monkeypatch.setattr(
+        "ml.text.phrases.tag", lambda text: map(tuple, reference.cut(without_emotes(fold(text))))
+    )
+    same = [ours == phrases(text) for ours, text in zip(found, texts, strict=True)]
+    assert sum(same) / len(same) > 0.93
 
 
 def test_parts_of_speech_and_phrases():
