@@ -125,7 +125,7 @@ def adapt(
     with stderr.status(f"Adapting {len(labelled.texts):,} labels to {len(texts):,} texts"):
         domains, adapted = adapt_texts(*labelled, texts)
     adapted.save(out)
-    print_rows(Word._fields, telling_words(domains, adapted.model, limit), output_format)
+    print_rows(Word._fields, telling_words(domains, adapted.model, texts, limit), output_format)
     stderr.print(
         f"Wrote {out} from {domains.source.shape[0]:,} source and {domains.target.shape[0]:,} "
         "target texts: give it to `sentiment score --model`."

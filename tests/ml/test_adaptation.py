@@ -7,7 +7,7 @@ from scipy.optimize import approx_fprime
 
 from ml.sentiment import load_model
 from ml.sentiment.adaptation.embedding import gradients
-from ml.sentiment.adaptation.files import adapt_texts, domains_of
+from ml.sentiment.adaptation.files import adapt_texts, domains_of, telling_words
 from ml.sentiment.amending import amend
 from ml.sentiment.challenge import Domain, contest
 from ml.sentiment.examples import usable_labels
@@ -58,6 +58,19 @@ def test_the_targets_own_words_acquire_their_polarity(tmp_path):
         assert {words["target", word] for word in COOKING[label]} == {label}
         scores = load_model(str(out)).score([f"今天的{word}" for word in COOKING[label]])
         assert {score.sentiment for score in scores} == {label}
+
+
+def test_scraps_of_words_are_not_printed():
+    source, labels = invented_comments(ANIME, 200)
+    source, target = (
+        [text.replace("不错", "非常好") for text in texts]
+        for texts in (source, invented_comments(COOKING, 200)[0])
+    )
+    domains, adapted = adapt_texts(source, labels, target)
+    words = {each.word for each in telling_words(domains, adapted.model, target, 99)}
+    assert domains.vocabulary.index("常好") in domains.pivots
+    assert "喜欢" in words
+    assert "常好" not in words
 
 
 def test_a_skewed_target_keeps_its_own_mix():

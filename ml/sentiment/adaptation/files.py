@@ -69,14 +69,19 @@ def domains_of(
     return Domains.of(known, class_numbers([labelled[text] for text in known]), new), language
 
 
-def telling_words(domains: Domains, model: LinearModel, limit: int) -> list[Word]:
+def telling_words(
+    domains: Domains, model: LinearModel, target: Sequence[str], limit: int
+) -> list[Word]:
     """The best pivots, then the words that only the target uses, by the weight they acquired."""
     in_source, in_target = domains.source.sum(axis=0), domains.target.sum(axis=0)
     seen = np.unique(domains.classes)
     weights = model.weights[:, seen]
+    # Other features are pairs, or scraps of words such as the 常好 of 非常好.
+    pieces = {piece for _, folded in _sample(target) for piece in segmenter().cut(folded)}
+    plain = {piece for piece in pieces if is_word(piece) and is_telling(piece)}
 
     def listed(kind: str, features: np.ndarray) -> list[Word]:
-        words = [at for at in features.tolist() if _is_plain_word(domains.vocabulary[at])]
+        words = [at for at in features.tolist() if domains.vocabulary[at] in plain]
         return [
             Word(
                 kind,
@@ -104,7 +109,3 @@ def _sample(texts: Sequence[str]) -> Iterator[tuple[str, str]]:
         if byte_count > MAX_BYTES:
             return
         yield text, folded
-
-
-def _is_plain_word(feature: str) -> bool:
-    return is_word(feature) and is_telling(feature) and segmenter().cut(feature) == [feature]
