@@ -50,7 +50,7 @@ _SHOWN = """
     select
         page.*,
         mine.may_correct,
-        videos.video as name,
+        videos.plain_title as name,
         nullif(corrections.sentiment, page.sentiment) as awaited_sentiment
     from (
         select

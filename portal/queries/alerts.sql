@@ -1,4 +1,4 @@
-select alerts.kind, alerts.day, alerts.facts::text, platform, video_id, videos.video as name
+select alerts.kind, alerts.day, alerts.facts::text, platform, video_id, videos.plain_title as name
 from app.portal_alert as alerts
 left join marts.video_names as videos using (platform, video_id)
 where alerts.member_id = %(member_id)s

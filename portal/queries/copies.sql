@@ -1,6 +1,6 @@
 -- Each pair with a video of the member's on either side. Other owners' copies come first.
 with shown as not materialized (
-    select platform, video_id, names.video as name, names.creator, videos.url,
+    select platform, video_id, names.plain_title as name, names.creator, videos.url,
         (platform, video_id) in (select platform, video_id from {mine}) as is_mine
     from marts.video_names as names
     inner join marts.dim_videos as videos using (platform, video_id)

@@ -7,7 +7,6 @@ models:
         scope: {model: stg_changed_videos, columns: [platform, video_id]}
         indexes:
           by_creator: (creator_id, platform, published_at, video_id)
-          by_label: using hash (coalesce(title, video_id))
     columns:
       - name: platform
         data_type: text

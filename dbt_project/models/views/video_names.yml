@@ -9,8 +9,10 @@ models:
       - name: video_id
         description: The video's id on its platform.
       - name: video
-        description: Its title, or else its id.
+        description: Its plain_title, followed by its platform and id if another video has the same.
       - name: creator
         description: The creator's name, or else their id, or else Unknown.
       - name: is_own
         description: The creator is one of yours.
+      - name: plain_title
+        description: Its title, or else its id.

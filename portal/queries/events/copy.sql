@@ -16,7 +16,7 @@ select
     repeats.video_id,
     found_at::date as day,
     copy_platform || ':' || copy_video_id as copy,
-    other.video as title,
+    other.plain_title as title,
     other.creator,
     copy_view_count as views
 from repeats
