@@ -48,7 +48,7 @@ def on_titles(data: Path) -> Rows:
         tally = Counter(
             (word, score.sentiment)
             for text, score in zip(texts, scorer.score(texts), strict=True)
-            for word in segmenter().terms(text).keywords
+            for word in segmenter().keywords(text)
         )
         total = Counter(word for word, _ in tally.elements())
         usages.append(

@@ -68,7 +68,7 @@ def _keywords(within: Pools, everything: str, share: float) -> list[str]:
     """The words said more than once here, and more than in the video as a whole."""
     counts: Counter[str] = Counter()
     for wording, copy_count in zip(within.wordings, np.bincount(within.wording_of), strict=True):
-        counts.update(dict.fromkeys(segmenter().terms(wording).keywords, int(copy_count)))
+        counts.update(dict.fromkeys(segmenter().keywords(wording), int(copy_count)))
     excess = {
         word: count * math.log(count / (share * max(everything.count(word), count)))
         for word, count in counts.most_common(_KEYWORD_CANDIDATES)

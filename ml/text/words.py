@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from typing import NamedTuple
 
 import rjieba
 
@@ -21,15 +20,6 @@ _AROUND_EMOTES = re.compile(f"({BRACKETED})")
 _EMOTE = re.compile(BRACKETED)
 _WORD = re.compile(r"[^\W_]")
 _TELLING_WORD = re.compile(r"(?![\d.%]+$|[哈呵嘿嘻啊呜哦噢嗯h]+$)(?=.{2})")
-
-
-class Terms(NamedTuple):
-    """The distinct words of one text, folded, in order."""
-
-    search_words: list[str]
-    """Every word and the words within it: 好看 finds 很好看, and 动画 finds 动画片."""
-    keywords: list[str]
-    """Words worth counting: no stop words, numbers, laughter or lone characters."""
 
 
 class Segmenter:
@@ -50,13 +40,13 @@ class Segmenter:
                 words += [piece] if position % 2 else self._jieba.cut(piece)
         return [word for word in words if word != " "] if " " in folded else words
 
-    def terms(self, text: str) -> Terms:
-        """What to index and what to count, of a text as it was written. Emotes are in neither."""
+    def keywords(self, text: str) -> list[str]:
+        """The distinct words worth counting: no stop words, numbers, laughter or emotes."""
         prose = _EMOTE.sub(" ", fold(text))
-        keywords = list(filter(is_telling, _distinct_words(self._jieba.cut(prose))))
-        return Terms(self.search_words(prose), keywords)
+        return list(filter(is_telling, _distinct_words(self._jieba.cut(prose))))
 
     def search_words(self, folded: str) -> list[str]:
+        """Every word and the words within it: 好看 finds 很好看, and 动画 finds 动画片."""
         return _distinct_words(self._jieba.cut_for_search(folded))
 
 
