@@ -10,6 +10,7 @@ import httpx
 from crawlers.night import Night
 from crawlers.sites import site_named
 from crawlers.sites.contract import Reader, Site
+from crawlers.sites.values import id_of
 from crawlers.web.browser import Tabs
 from crawlers.web.fetcher import Fetcher, Scope, Screen
 from crawlers.web.hosts import Hosts
@@ -94,9 +95,9 @@ class Access:
         return tab, await tab.open(self.scope, url, gestures)
 
     def author_key(self, user_id: object) -> str | None:
-        if user_id in (None, "", 0, "0"):
+        if (known_id := id_of(user_id)) is None:
             return None
-        return self.equipment.pseudonyms.author_key(self.source.platform, str(user_id))
+        return self.equipment.pseudonyms.author_key(self.source.platform, known_id)
 
     def page(self, kind: str, address: str, body: Any, **context: Any) -> Page:
         now = self.equipment.night.now()

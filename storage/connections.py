@@ -56,6 +56,11 @@ def portal_login(settings: Settings) -> Login:
     return {**owner, "user": f"{owner['dbname']}_portal", "password": password}
 
 
+def local_url(settings: Settings, server: str) -> str:
+    """Where one of the home's web servers listens."""
+    return f"http://{LOOPBACK}:{read_vault(settings).ports.get(server, 0)}"
+
+
 def sqlalchemy_url(login: Login) -> str:
     options = dict(login)
     user, password, name = (quote(options.pop(key), "") for key in ("user", "password", "dbname"))

@@ -25,7 +25,7 @@ def count_of(value: Any) -> int | None:
 
 
 def id_of(value: Any) -> str | None:
-    """An id as text, or None for the 0 that stands for no parent."""
+    """An id as text, or None for the 0 that stands for no parent, or for nobody."""
     return None if value in (None, "", 0, "0") else str(value)
 
 

@@ -56,13 +56,11 @@ def add_source(
 def list_sources(output_format: FormatOption = Format.TABLE) -> None:
     """List the sources, and how each was last crawled."""
     from crawlers.source_health import last_crawl_of
-    from reelpulse.services.stores import start_stores
+    from reelpulse.services.stores import open_home
     from storage.landing import LandingZone
-    from storage.settings import Settings
     from storage.watchlist import watched_sources
 
-    settings = Settings()
-    start_stores(settings)
+    settings = open_home()
     columns = ("url", "site", "kind", "is_own", "is_authorised")
     with LandingZone(settings) as landing:
         rows = [
@@ -76,12 +74,10 @@ def list_sources(output_format: FormatOption = Format.TABLE) -> None:
 def remove_source(url: Address) -> None:
     """Stop following a source. What it has yielded is kept."""
     from crawlers.sites import is_spelling_of
-    from reelpulse.services.stores import start_stores
-    from storage.settings import Settings
+    from reelpulse.services.stores import open_home
     from storage.watchlist import unwatch, watched_sources
 
-    settings = Settings()
-    start_stores(settings)
+    settings = open_home()
     named = [source for source in watched_sources(settings) if is_spelling_of(source, url)]
     if not named:
         raise ReelpulseError(f"{url} is not being watched: see `reelpulse watch list`.")

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from urllib.request import getproxies
 
 from reelpulse.services.daemon import Daemon, is_listening
-from storage.connections import LOOPBACK, Login, owner_login, sqlalchemy_url
+from storage.connections import LOOPBACK, Login, local_url, owner_login, sqlalchemy_url
 from storage.drafts import write_private
 from storage.settings import Settings
 from storage.vault import read_vault
@@ -26,7 +26,7 @@ def database_login(settings: Settings) -> Login:
 
 
 def ui_url(settings: Settings) -> str:
-    return f"http://{LOOPBACK}:{read_vault(settings).ports.get(API_SERVER, 0)}"
+    return local_url(settings, API_SERVER)
 
 
 def command(*arguments: str) -> list[str]:

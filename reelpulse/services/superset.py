@@ -14,7 +14,7 @@ from filelock import FileLock
 from reelpulse.output import stderr
 from reelpulse.services.daemon import Daemon
 from reelpulse.services.superset_assets import DASHBOARDS, DATABASE_PATH, bundle
-from storage.connections import LOOPBACK, analyst_login, sqlalchemy_url
+from storage.connections import analyst_login, local_url, sqlalchemy_url
 from storage.errors import ReelpulseError
 from storage.settings import Settings
 from storage.vault import read_vault
@@ -30,7 +30,7 @@ def daemon(settings: Settings) -> Daemon:
 
 
 def url(settings: Settings, dashboard: str = "overview") -> str:
-    return f"{_origin(settings)}/superset/dashboard/{dashboard}/"
+    return f"{local_url(settings, _NAME)}/superset/dashboard/{dashboard}/"
 
 
 def start(settings: Settings) -> None:
@@ -116,15 +116,11 @@ def _run(server: Daemon, purpose: str, command: list[Any], **options: Any) -> No
             raise ReelpulseError(f"Could not {purpose}: see {server.log_path}.")
 
 
-def _origin(settings: Settings) -> str:
-    return f"http://{LOOPBACK}:{read_vault(settings).ports.get(_NAME, 0)}"
-
-
 def _is_healthy(settings: Settings) -> bool:
     import httpx
 
     try:
-        return httpx.get(f"{_origin(settings)}/health", trust_env=False).is_success
+        return httpx.get(f"{local_url(settings, _NAME)}/health", trust_env=False).is_success
     except httpx.TransportError:
         return False
 

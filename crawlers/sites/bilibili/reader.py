@@ -97,11 +97,8 @@ class BilibiliReader(Reader):
 
             def is_wanted(call: Call, position: int = position, index: int = index) -> bool:
                 asked = call.request.url.params
-                is_segment = (asked.get("oid"), asked.get("segment_index")) == (
-                    f"{cid}",
-                    f"{index}",
-                )
-                return is_segment and _end_of(call) > position
+                segment = asked.get("oid"), asked.get("segment_index")
+                return segment == (str(cid), str(index)) and _end_of(call) > position
 
             call = await self._tab.provoke(is_wanted, "seek", position)
             response = await self._tab.relay(call, screen)
