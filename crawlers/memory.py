@@ -24,6 +24,14 @@ class Stretch(msgspec.Struct):
     until: datetime | None
 
 
+class Setback(msgspec.Struct):
+    """A file that could not be fetched."""
+
+    address: str
+    failed_on: date
+    wait_nights: int
+
+
 class History(msgspec.Struct, kw_only=True):
     """One video's visits, in brief."""
 
@@ -49,8 +57,9 @@ class History(msgspec.Struct, kw_only=True):
     # For each part that was read, the video's danmaku count at the time.
     danmaku_counts: dict[str, int | None] = {}
     has_unread_danmaku: bool = False
-    # For the poster and the clip: the address that was stored, or the day on which that failed.
+    # For the poster and the clip: the address that was stored, and the last that failed.
     files: dict[str, str] = {}
+    setbacks: dict[str, Setback] = {}
 
     # Every thread up to this time has been read, but for the stretches, which are newest first.
     newest_at: datetime | None = None

@@ -31,6 +31,10 @@ _PAUSE_IN_REQUESTS = 30
 Screen = Callable[[Response], None]
 
 
+class HostFailureError(CutShortError):
+    """Every attempt timed out, broke off or met a server error."""
+
+
 class _ServerError(Exception):
     pass
 
@@ -134,7 +138,7 @@ class Fetcher:
         except _PASSING_FAULTS as error:
             cause = "no answer in time" if isinstance(error, TimeoutError) else str(error)
             detail = f"{host} failed {ATTEMPTS} times ({cause or type(error).__name__})"
-            raise CutShortError(Outcome.CAPPED, detail) from None
+            raise HostFailureError(Outcome.CAPPED, detail) from None
         return response
 
     async def _send(self, scope: Scope, request: httpx.Request, screen: Screen | None) -> Response:

@@ -64,6 +64,10 @@ class Hosts:
         """Send the site nothing more tonight."""
         self._storage.incr(f"stop/{site}/{self._day}", _DAY_SECONDS)
 
+    def note_failure(self, site: str) -> int:
+        """Return how many there have been tonight, on all workers."""
+        return self._storage.incr(f"failures/{site}/{self._day}", _DAY_SECONDS)
+
     def is_stopped(self, site: str) -> bool:
         return self._storage.get(f"stop/{site}/{self._day}") > 0
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from crawlers.downloads import MOST_FAILURES
 from crawlers.parsing import parse_page
 from crawlers.sample_site.posters import poster_of
 from crawlers.sample_site.server import LoopbackSite, Reply
@@ -15,17 +16,18 @@ from tests.crawlers.stand_ins.peertube import PeerTubeStandIn
 
 
 class Instance(PeerTubeStandIn):
-    """Its one video has a poster and files in several sizes."""
+    """Each video has a poster and files in several sizes."""
 
-    def __init__(self):
-        super().__init__(make_video(7, threads=2))
+    def __init__(self, video_count=1):
+        super().__init__(*(make_video(7 + number, threads=2) for number in range(video_count)))
         self.fields = {
             "previewPath": "/files/poster.jpg",
             "downloadEnabled": True,
             "files": [self.file(0), self.file(240), self.file(1080)],
             "streamingPlaylists": [{"playlistUrl": "/master.m3u8", "files": [self.file(480)]}],
         }
-        self.source = identify(self.url + self.video_path(self.videos[0]), None)
+        self.sources = [identify(self.url + self.video_path(one), None) for one in self.videos]
+        self.source = self.sources[0]
 
     def file(self, lines, origin=None):
         address = f"{origin or self.url}/files/{lines}.mp4?token=secret"
@@ -133,3 +135,60 @@ def test_a_failed_file_spoils_no_crawl_and_is_fetched_another_night(crawler, ins
 
     crawler.crawl(instance.source, day=1)
     assert files_of(crawler)["poster"] == b"/files/poster.jpg"
+
+
+@pytest.mark.parametrize(("status", "attempts"), [(403, 1), (500, 3)])
+def test_posters_that_keep_failing_are_left_for_the_night(crawler, status, attempts):
+    with Instance(video_count=5) as site:
+        site.fault("poster", Reply(status=status))
+        assert crawler.crawl(*site.sources) == {"complete": 5}
+
+    assert len(targets(site, "poster")) == MOST_FAILURES * attempts
+    assert len(targets(site, "480.mp4")) == 5
+
+
+def test_a_file_that_is_always_refused_is_asked_for_ever_more_rarely(crawler, instance):
+    instance.fault("poster", Reply(status=403))
+    counts = []
+    for day in range(5):
+        crawler.crawl(instance.source, day=day)
+        counts.append(len(targets(instance, "poster")))
+
+    assert counts == [1, 2, 2, 3, 3]
+
+
+def test_a_challenge_for_a_poster_stops_its_host(crawler):
+    with Instance(video_count=2) as site:
+        site.fault("poster", Reply(status=403, headers={"cf-mitigated": "challenge"}))
+        assert crawler.crawl(*site.sources) == {"complete": 1, "blocked": 1}
+
+    assert site.requests[-1].path == "/files/poster.jpg"
+
+
+def test_a_redirect_leads_past_neither_robots_txt_nor_the_source_s_own_hosts(crawler, instance):
+    instance.robots = "User-agent: *\nDisallow: /private/\n"
+    with LoopbackSite() as elsewhere:
+        for pattern, target in {"poster": "/private/a.jpg", "480": f"{elsewhere.url}/a"}.items():
+            instance.fault(f"/files/{pattern}", Reply(status=302, headers={"Location": target}))
+        assert crawler.crawl(instance.source) == {"complete": 1}
+
+    found = files_of(crawler)
+    assert "robots.txt" in found["poster"]
+    assert "not one of the source's own hosts" in found["clip"]
+    assert elsewhere.requests == targets(instance, "/private/") == []
+
+
+def test_an_address_without_a_scheme_takes_the_page_s(crawler, instance):
+    instance.fields["files"] = [instance.file(360, instance.url.removeprefix("http:"))]
+    crawler.crawl(instance.source)
+
+    assert files_of(crawler)["clip"] == b"/files/360.mp4"
+
+
+@pytest.mark.parametrize(
+    "file", [None, {"resolution": 360}, {"resolution": {"id": 360}, "fileDownloadUrl": "//[/a"}]
+)
+def test_an_odd_list_of_files_costs_no_comments(crawler, instance, file):
+    instance.fields["files"] = [file]
+
+    assert crawler.crawl(instance.source) == {"complete": 1}
