@@ -173,7 +173,7 @@ class Clip:
         if not moving or moving[0].codec_context is None:
             raise self._not_a_video()
         decoder = moving[0].codec_context
-        require_sane_picture(self._source, decoder.width, decoder.height, self._limits)
+        require_sane_picture(self._source, decoder.width, decoder.height, self._limits.pixel_count)
         return moving[0]
 
     def _stated_seconds(self) -> float | None:

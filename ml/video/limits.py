@@ -17,6 +17,8 @@ class Limits:
     byte_count: int = LARGEST_CLIP_BYTES
     # A little over 8K.
     pixel_count: int = 40_000_000
+    # A JPEG is decoded at a fraction of its size, so a phone's 64 million pixels cost little.
+    jpeg_pixel_count: int = 80_000_000
     duration_seconds: float = 2 * 3600
     decoding_seconds: float = 180
 
@@ -45,7 +47,7 @@ def require_sane_size(source: Source, limits: Limits) -> None:
         raise UnreadableMediaError(source, MediaProblem.TOO_LARGE, reason)
 
 
-def require_sane_picture(source: Source, width: int, height: int, limits: Limits) -> None:
-    if width * height > limits.pixel_count:
-        reason = f"is {width} x {height}, over {limits.pixel_count:,} pixels: scale it down."
+def require_sane_picture(source: Source, width: int, height: int, most_pixels: int) -> None:
+    if width * height > most_pixels:
+        reason = f"is {width} x {height}, over {most_pixels:,} pixels: scale it down."
         raise UnreadableMediaError(source, MediaProblem.TOO_LARGE, reason)

@@ -140,3 +140,13 @@ def test_a_picture_is_upright_and_on_white(tmp_path):
     (tmp_path / "c.jpg").write_bytes((tmp_path / "a.jpg").read_bytes()[:2000])
     with pytest.raises(UnreadableMediaError, match="cut short"):
         read_picture(tmp_path / "c.jpg", side=100)
+
+
+def test_a_phone_s_largest_photo_is_read_and_other_pictures_keep_the_lower_limit(tmp_path):
+    Image.new("L", (8160, 6120), 128).save(tmp_path / "a.jpg")
+    assert read_picture(tmp_path / "a.jpg", side=400).shape == (300, 400, 3)
+    Image.new("1", (8160, 6120)).save(tmp_path / "a.png")
+    with pytest.raises(UnreadableMediaError, match="over 40,000,000 pixels"):
+        read_picture(tmp_path / "a.png", side=400)
+    with pytest.raises(UnreadableMediaError, match="over 1,000 pixels"):
+        read_picture(tmp_path / "a.jpg", side=400, limits=Limits(jpeg_pixel_count=1000))
