@@ -7,8 +7,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import numpy as np
-
 from ml.topics.disambiguation import Ambiguity, Ballot
 from ml.topics.knowledge.entities import Entity, Kind, names_of
 from ml.topics.knowledge.store import Sense
@@ -16,7 +14,7 @@ from ml.topics.linker import Linker
 from ml.topics.phrases import Shape, phrase_of
 from ml.topics.priors import Setting, Weights, commonness, shipped_weights
 from ml.topics.recipe.gold import GoldText, read_gold
-from ml.topics.relatedness import Neighbours
+from ml.topics.relatedness import Neighbours, packed
 
 SHORT_SETS = ("en_kore50", "en_derczynski_tweets", "en_rss500")
 OTHER_SETS = ("en_msnbc", "en_news_fair_v2", "en_wiki_fair_v2", "zh_cndbpedia", "zh_xctranslate")
@@ -95,10 +93,7 @@ def _local_graph(document: dict) -> dict[int, Neighbours]:
             sources[target].append(page)
     return {
         page: Neighbours(
-            page,
-            len(sources[page]),
-            np.array(sources[page], int),
-            np.array(targets.get(page, []), int),
+            page, len(sources[page]), packed(sources[page]), packed(targets.get(page, []))
         )
         for mention in document["mentions"]
         for page in mention["candidates"]

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple, TypedDict
 
+from msgspec import Struct
+
 from ml.text.language import Language, language_of
 from ml.topics.knowledge.entities import HUMAN, Kind
 from ml.topics.knowledge.store import Knowledge
 from ml.topics.linker import Linker, Mention
-from ml.topics.ordinary import ordinariness
-from ml.topics.phrases import Shape, is_unspaced
-from ml.topics.videos import Video
+from ml.topics.phrases import WITH_CAPITALS, Shape, is_unspaced
+from ml.topics.videos import DESCRIPTION_LENGTH, Video
 
 # Far under TagMe's 0.2: a word such as `pizza` is seldom a link, yet often a video's subject.
 MIN_SCORE = 0.005
@@ -32,9 +33,11 @@ _WORKS = frozenset(
         "Q215380",
     ]
 )
+# Words that editors use for a link are as good as an alias.
+_KINDS = {kind.value: kind.value for kind in Kind} | {Kind.LINK_TEXT.value: Kind.ALIAS.value}
 
 
-class Measures(NamedTuple):
+class Measures(Struct, array_like=True, gc=False):
     # Where the video names it. A place runs from 0, the start, to 1, which also means absent.
     title_share: float
     title_place: float
@@ -109,10 +112,11 @@ def read_apart(linker: Linker, videos: Sequence[Video]) -> list[Reading]:
 
 def _reading(knowledge: Knowledge, video: Video, mentions: list[Mention]) -> Reading:
     language = language_of(video.text[: min(video.description_end, 200)].lower())
-    links, by_id = [], defaultdict(list)
+    links: list[Link] = []
+    by_id = defaultdict(list)
     for mention in mentions:
         qid, spot, score = knowledge.describe(mention.choice.entity).id, mention.spot, mention.score
-        links.append(Link(start=spot.start, end=spot.end, qid=qid, score=round(score, 3)))
+        links.append({"start": spot.start, "end": spot.end, "qid": qid, "score": round(score, 3)})
         if score >= MIN_SCORE:
             by_id[qid].append(mention)
     candidates = {
@@ -126,35 +130,43 @@ def _measure(
     video: Video, own: list[Mention], parents: frozenset[str], rival_count: int, language: Language
 ) -> Measures:
     text, title_end, description_end, _ = video
-    spots = [mention.spot for mention in own]
-    title = [spot for spot in spots if spot.start < title_end]
-    description = [spot for spot in spots if title_end <= spot.start < description_end]
-    tags = spots[len(title) + len(description) :]
-    spot, sense, choice = max(own, key=lambda mention: mention.spot.prior.link_probability)
-    tokens = spot.phrase.split()
+    title, description, tags = [], [], []
+    surest, kinds, stands_alone, title_length = own[0], set(), False, 0
+    for mention in own:
+        spot = mention.spot
+        if spot.start < title_end:
+            title.append(spot.start)
+            title_length += spot.end - spot.start
+        elif spot.start < description_end:
+            description.append(spot.start - title_end)
+        else:
+            tags.append(spot.start)
+        if spot.prior.link_probability > surest.spot.prior.link_probability:
+            surest = mention
+        kinds.add(_KINDS[mention.sense.kind])
+        stands_alone |= spot.setting.stands_alone
+    spot, sense, choice = surest.spot, surest.sense, surest.choice
+    wording = spot.prior.wording
     return Measures(
-        title_share=sum(each.end - each.start for each in title) / max(title_end, 1),
-        title_place=title[0].start / title_end if title else 1,
+        title_share=title_length / title_end if title else 0,
+        title_place=title[0] / title_end if title else 1,
         description_count=len(description),
-        description_place=min((description[0].start - title_end) / 500, 1) if description else 1,
+        description_place=min(description[0] / DESCRIPTION_LENGTH, 1) if description else 1,
         tag_count=len(tags),
-        tag_place=min(text.count("\n", description_end, tags[0].start) / 20, 1) if tags else 1,
-        stands_alone=any(each.setting.stands_alone for each in spots),
+        tag_place=min(text.count("\n", description_end, tags[0]) / 20, 1) if tags else 1,
+        stands_alone=stands_alone,
         field_count=bool(title) + bool(description) + bool(tags),
         link_probability=spot.prior.link_probability,
         commonness=choice.commonness,
         probability=choice.probability,
-        # Words that editors use for a link are as good as an alias.
-        kind=min(
-            Kind.ALIAS if each.sense.kind == Kind.LINK_TEXT else each.sense.kind for each in own
-        ),
-        token_count=len(tokens),
-        is_chinese=bool(is_unspaced(spot.phrase)),
+        kind=min(kinds),
+        token_count=wording.token_count,
+        is_chinese=wording.has_chinese and bool(is_unspaced(spot.phrase)),
         splits_a_word=spot.setting.splits_a_word,
-        ordinariness=min(map(ordinariness, tokens)),
-        word_frequency=spot.prior.word_frequency,
+        ordinariness=wording.ordinariness,
+        word_frequency=wording.usage.frequency,
         is_common_noun=sense.shape == Shape.LOWER,
-        is_miscased=sense.shape not in (spot.setting.shape, Shape.UNKNOWN, Shape.LOWER),
+        is_miscased=sense.shape != spot.setting.shape and sense.shape in WITH_CAPITALS,
         popularity=math.log1p(sense.popularity),
         is_person=HUMAN in parents,
         is_work=not _WORKS.isdisjoint(parents),
@@ -171,6 +183,4 @@ def _add_channel_shares(channel: list[dict[str, Measures]]) -> None:
     counts = Counter(entity for candidates in channel for entity in candidates)
     for candidates in channel:
         for entity, measures in candidates.items():
-            if counts[entity] > 1:
-                share = (counts[entity] - 1) / len(channel)
-                candidates[entity] = measures._replace(channel_share=share)
+            measures.channel_share = (counts[entity] - 1) / len(channel)

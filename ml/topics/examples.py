@@ -3,10 +3,12 @@
 import gzip
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
+from msgspec.structs import astuple
 
 from ml.topics import MODELS
 from ml.topics.candidates import Measures
@@ -49,8 +51,11 @@ def record_of(examples: Iterable[Example]) -> Record:
 
 def features(candidates: Iterable[tuple[str, Measures]], record: Record) -> Floats:
     """The measures, and how each entity has been judged on other videos."""
-    rows = [(*measures, _share(*record.get(entity, (0, 0)))) for entity, measures in candidates]
-    return np.array(rows, np.float32).reshape(len(rows), len(Measures._fields) + 1)
+    rows = [
+        (*astuple(measures), _share(*record.get(entity, (0, 0)))) for entity, measures in candidates
+    ]
+    values = np.fromiter(chain.from_iterable(rows), np.float32)
+    return values.reshape(len(rows), len(Measures.__struct_fields__) + 1)
 
 
 def training_features(examples: Sequence[Example]) -> Floats:
@@ -62,7 +67,8 @@ def training_features(examples: Sequence[Example]) -> Floats:
     shares = [
         _share(*np.subtract(record[each.entity], own[each.group][each.entity])) for each in examples
     ]
-    return np.column_stack([[each.measures for each in examples], shares]).astype(np.float32)
+    rows = [astuple(each.measures) for each in examples]
+    return np.column_stack([rows, shares]).astype(np.float32)
 
 
 def _share(central: float, total: float) -> float:

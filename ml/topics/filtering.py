@@ -5,18 +5,17 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from ml.topics import MODELS
 from ml.topics.candidates import Measures
 from ml.topics.examples import Record, features
-from ml.topics.relatedness import Floats
+from ml.topics.relatedness import Floats, Numbers
 from ml.topics.versions import shipped_version
 from storage.errors import ReelpulseError
 
 SHIPPED_FILE = MODELS / "filter.json"
 TREE_DEPTH = 4
-
-_ROWS_AT_ONCE = 512
 
 
 class Forest(msgspec.Struct):
@@ -27,20 +26,21 @@ class Forest(msgspec.Struct):
     leaves: list[list[float]]
 
     def probabilities(self, rows: Floats) -> Floats:
-        columns, limits, leaves = map(np.array, (self.features, self.limits, self.leaves))
-        roots = np.arange(len(leaves)) * columns.shape[1]
-        log_odds = np.zeros(len(rows))
-        for first in range(0, len(rows), _ROWS_AT_ONCE):
-            block = rows[first : first + _ROWS_AT_ONCE]
-            row_starts = np.arange(len(block))[:, None] * block.shape[1]
-            nodes = np.zeros((len(block), len(roots)), int)
-            for _ in range(TREE_DEPTH):
-                places = roots + nodes
-                values = block.take(row_starts + columns.take(places))
-                nodes = 2 * nodes + 1 + (values > limits.take(places))
-            reached = leaves[np.arange(len(leaves)), nodes - columns.shape[1]]
-            log_odds[first : first + len(block)] = reached.sum(axis=1)
+        # Node by node, each step runs along whole columns.
+        columns, log_odds = rows.T.copy(), np.zeros(len(rows))
+        for tested, limits, leaves in zip(self.features, self.limits, self.leaves, strict=True):
+            is_over = columns[tested] > np.array(limits)[:, None]
+            log_odds += np.take(leaves, _leaf_numbers(is_over))
         return 1 / (1 + np.exp(-log_odds))
+
+
+def _leaf_numbers(is_over: NDArray[np.bool_], node: int = 0, depth: int = TREE_DEPTH) -> Numbers:
+    """Which of the leaves under a node each row reaches, counted from the left."""
+    turns: Numbers = is_over[node].view(np.uint8)
+    if depth == 1:
+        return turns
+    left, right = (_leaf_numbers(is_over, 2 * node + side, depth - 1) for side in (1, 2))
+    return left * (1 - turns) + (right + (1 << (depth - 1))) * turns
 
 
 class TopicFilter(msgspec.Struct):

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from ml.topics.disambiguation import Ambiguity, Ballot, Choice
 from ml.topics.knowledge.store import Knowledge, Sense
 from ml.topics.priors import Priors, Weights, shipped_weights
@@ -16,7 +18,7 @@ _STRETCHES_A_BALLOT = 50
 _NAMED_IN_FULL = 0.5
 
 
-class Mention(NamedTuple):
+class Mention(Struct, gc=False):
     spot: Spot
     sense: Sense
     choice: Choice
@@ -101,5 +103,5 @@ def _ambiguity(spot: Spot, named_in_full: int | None, text: int) -> Ambiguity:
     entities, shares = list(spot.prior.senses), spot.prior.commonness
     if named_in_full is not None and named_in_full not in entities:
         entities.append(named_in_full)
-        shares = (*(share * (1 - _NAMED_IN_FULL) for share in shares), _NAMED_IN_FULL)
+        shares = [*(share * (1 - _NAMED_IN_FULL) for share in shares), _NAMED_IN_FULL]
     return Ambiguity(entities, shares, spot.prior.link_probability, text)

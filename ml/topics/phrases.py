@@ -38,6 +38,9 @@ class Shape(IntEnum):
     UNKNOWN = 3
 
 
+WITH_CAPITALS = frozenset({Shape.CAPITALISED, Shape.UPPER})
+
+
 @lru_cache(maxsize=1 << 17)
 def fold_token(token: str) -> str:
     """Narrow, lower-case, simplified and without accents."""
@@ -60,6 +63,7 @@ def can_be_spotted(phrase: str) -> bool:
     return 2 < len(phrase) <= MAX_PHRASE_LENGTH and not phrase.replace(" ", "").isdigit()
 
 
+@lru_cache(maxsize=1 << 16)
 def shape_of(name: str) -> Shape:
     if name.islower():
         return Shape.LOWER

@@ -5,8 +5,7 @@ Wikipedia's link counts give both. Where they are few or absent, two small linea
 
 import math
 from collections.abc import Mapping
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache, lru_cache
 
 import msgspec
 
@@ -14,7 +13,7 @@ from ml.topics import MODELS
 from ml.topics.knowledge.entities import Kind
 from ml.topics.knowledge.store import Knowledge, Sense, Usage
 from ml.topics.ordinary import ordinariness
-from ml.topics.phrases import Shape, is_unspaced
+from ml.topics.phrases import WITH_CAPITALS, Shape, is_unspaced
 
 WEIGHTS_FILE = MODELS / "linker.json"
 MIN_COMMONNESS = 0.01
@@ -27,6 +26,7 @@ _ESTIMATE_PAGES = 5
 # In log-odds. A tag, a hashtag or a title in 《》 is its author's own marking of a name.
 _STANDING_ALONE = 2.0
 _CACHED = 200_000
+_PARTS_OF_A_NAME: frozenset[int] = frozenset({Kind.SURNAME, Kind.GIVEN_NAME})
 
 
 class Weights(msgspec.Struct, eq=False):
@@ -35,7 +35,7 @@ class Weights(msgspec.Struct, eq=False):
     vote: dict[str, float]
 
 
-class Setting(NamedTuple):
+class Setting(msgspec.Struct, frozen=True, gc=False):
     """How a phrase is written in one place."""
 
     shape: Shape
@@ -46,13 +46,24 @@ class Setting(NamedTuple):
     stands_alone: bool = False
 
 
-class Prior(NamedTuple):
+class Wording(msgspec.Struct, gc=False):
+    """What is true of a phrase wherever it stands."""
+
+    usage: Usage
+    token_count: int
+    has_chinese: bool
+    # That of its rarest word, and that of the more ordinary of its two ends.
+    ordinariness: float
+    ordinariness_of_an_end: float
+
+
+class Prior(msgspec.Struct, gc=False):
     link_probability: float
     # By entity, the commonest first.
     senses: dict[int, Sense]
-    commonness: tuple[float, ...]
-    word_frequency: float
+    commonness: list[float]
     may_be_a_surname: bool
+    wording: Wording
 
 
 def shipped_weights() -> Weights:
@@ -61,55 +72,65 @@ def shipped_weights() -> Weights:
 
 class Priors:
     def __init__(self, knowledge: Knowledge, weights: Weights) -> None:
-        self._weights = weights
-        self._usage = lru_cache(_CACHED)(knowledge.usage)
-        self._senses = lru_cache(_CACHED)(knowledge.senses)
-        self._ranked = lru_cache(_CACHED)(self._rank)
+        self._knowledge, self._weights = knowledge, weights
+        self._looked_up = lru_cache(_CACHED)(self._look_up)
         self.of = lru_cache(_CACHED)(self._prior)
 
-    def _rank(self, phrase: str, setting: Setting) -> tuple[tuple[float, ...], tuple[Sense, ...]]:
-        senses = self._senses(phrase)
-        ranked = sorted(zip(commonness(senses, setting, self._weights), senses, strict=True))
-        shares, kept = zip(
-            *[pair for pair in ranked[::-1] if pair[0] >= MIN_COMMONNESS], strict=True
-        )
-        return shares, kept
+    def _look_up(self, phrase: str) -> tuple[list[Sense], Wording]:
+        degrees = list(map(ordinariness, phrase.split()))
+        has_chinese = not phrase.isascii() and any(map(is_unspaced, phrase))
+        senses, usage = self._knowledge.look_up(phrase)
+        end = max(degrees[0], degrees[-1])
+        return senses, Wording(usage, len(degrees), has_chinese, min(degrees), end)
 
     def _prior(self, phrase: str, setting: Setting) -> Prior:
-        usage = self._usage(phrase)
-        shares, kept = self._ranked(phrase, Setting(setting.shape, setting.is_shape_telling))
-        log_odds = weigh(spot_cues(phrase, setting, kept[0], usage), self._weights.spot)
+        senses, wording = self._looked_up(phrase)
+        shares, senses = _ranked(senses, setting, self._weights)
+        log_odds = weigh(spot_cues(phrase, setting, senses[0], wording), self._weights.spot)
         estimate = 1 / (1 + math.exp(-log_odds - _STANDING_ALONE * setting.stands_alone))
-        page_count = max(usage.page_count, usage.linked_count)
-        counted = (usage.linked_count + _ESTIMATE_PAGES * estimate) / (page_count + _ESTIMATE_PAGES)
+        linked_count, page_count, _, _ = wording.usage
+        page_count = max(page_count, linked_count)
+        counted = (linked_count + _ESTIMATE_PAGES * estimate) / (page_count + _ESTIMATE_PAGES)
         # The counts know nothing of this place's capitals, so the estimate keeps a say.
         return Prior(
             link_probability=math.sqrt(counted * estimate),
-            senses={sense.entity: sense for sense in kept},
+            senses={sense.entity: sense for sense in senses},
             commonness=shares,
-            word_frequency=usage.frequency,
-            may_be_a_surname=any(sense.kind in (Kind.SURNAME, Kind.GIVEN_NAME) for sense in kept),
+            may_be_a_surname=not _PARTS_OF_A_NAME.isdisjoint([sense.kind for sense in senses]),
+            wording=wording,
         )
+
+
+def _ranked(
+    senses: list[Sense], setting: Setting, weights: Weights
+) -> tuple[list[float], list[Sense]]:
+    """The commonness of each sense that is not rare, and those senses. The commonest is first."""
+    if len(senses) == 1:
+        return [1.0], senses
+    ranked = sorted(zip(commonness(senses, setting, weights), senses, strict=True), reverse=True)
+    shares = [share for share, _ in ranked if share >= MIN_COMMONNESS]
+    return shares, [sense for _, sense in ranked[: len(shares)]]
 
 
 def commonness(senses: list[Sense], setting: Setting, weights: Weights) -> list[float]:
     """Each sense's share of the phrase's links, smoothed by an estimate."""
-    if len(senses) == 1:
-        return [1.0]
-    power = weights.sense["popularity"]
-    odds = [
-        (1 + popularity) ** power * _odds_apart_from_fame(kind, shape, setting, weights)
-        for _, kind, shape, _, popularity in senses
+    power, odds_of = weights.sense["popularity"], _odds_apart_from_fame(setting, weights)
+    odds = [(1 + fame) ** power * odds_of[kind][shape] for _, kind, shape, _, fame in senses]
+    link_counts = [sense.link_count for sense in senses]
+    scale, total = _ESTIMATE_LINKS / sum(odds), sum(link_counts) + _ESTIMATE_LINKS
+    return [(count + scale * each) / total for count, each in zip(link_counts, odds, strict=True)]
+
+
+@cache
+def _odds_apart_from_fame(setting: Setting, weights: Weights) -> list[list[float]]:
+    """By kind of name, and then by shape."""
+    return [
+        [
+            math.exp(weigh(sense_cues(Sense(0, kind, shape, 0, 0), setting), weights.sense))
+            for shape in Shape
+        ]
+        for kind in Kind
     ]
-    scale = _ESTIMATE_LINKS / sum(odds)
-    total = sum(sense.link_count for sense in senses) + _ESTIMATE_LINKS
-    pairs = zip(senses, odds, strict=True)
-    return [(sense.link_count + scale * weight) / total for sense, weight in pairs]
-
-
-@lru_cache(_CACHED)
-def _odds_apart_from_fame(kind: int, shape: int, setting: Setting, weights: Weights) -> float:
-    return math.exp(weigh(sense_cues(Sense(0, kind, shape, 0, 0), setting), weights.sense))
 
 
 def weigh(cues: Cues, weights: Mapping[str, float]) -> float:
@@ -117,7 +138,7 @@ def weigh(cues: Cues, weights: Mapping[str, float]) -> float:
 
 
 def sense_cues(sense: Sense, setting: Setting) -> Cues:
-    is_capitalised = setting.shape in (Shape.CAPITALISED, Shape.UPPER)
+    is_capitalised = setting.shape in WITH_CAPITALS
     return {
         "popularity": math.log1p(sense.popularity),
         _KIND_CUES[sense.kind]: 1,
@@ -129,31 +150,30 @@ def sense_cues(sense: Sense, setting: Setting) -> Cues:
     }
 
 
-def spot_cues(phrase: str, setting: Setting, commonest: Sense, usage: Usage) -> Cues:
-    tokens = phrase.split()
-    if any(map(is_unspaced, tokens)):
+def spot_cues(phrase: str, setting: Setting, commonest: Sense, wording: Wording) -> Cues:
+    if wording.has_chinese:
+        usage = wording.usage
         return {
             "Chinese": 1,
             "Chinese popularity": math.log1p(commonest.popularity),
-            "Chinese length": math.log(min(len(tokens), 6)),
-            "Chinese part of a name": commonest.kind in (Kind.SURNAME, Kind.GIVEN_NAME),
+            "Chinese length": math.log(min(wording.token_count, 6)),
+            "Chinese part of a name": commonest.kind in _PARTS_OF_A_NAME,
             "splits a word": setting.splits_a_word,
             "frequency of a word": 0 if usage.is_proper else usage.frequency,
             "dictionary name": usage.is_proper,
         }
-    degrees = list(map(ordinariness, tokens))
-    is_lower, is_ordinary = setting.shape == Shape.LOWER, min(degrees) > 0
+    is_lower, is_ordinary = setting.shape == Shape.LOWER, wording.ordinariness > 0
     is_marked = setting.is_shape_telling and not is_lower
     return {
         **sense_cues(commonest, setting),
         "Latin": 1,
-        "several words": len(tokens) > 1,
+        "several words": wording.token_count > 1,
         "two letters": len(phrase) <= 3,
         "three letters": len(phrase) == 4,
         "ordinary": is_ordinary,
-        "ordinariness": min(degrees),
-        "ordinariness of an end": max(degrees[0], degrees[-1]),
-        "ordinary name": is_ordinary and commonest.shape in (Shape.CAPITALISED, Shape.UPPER),
+        "ordinariness": wording.ordinariness,
+        "ordinariness of an end": wording.ordinariness_of_an_end,
+        "ordinary name": is_ordinary and commonest.shape in WITH_CAPITALS,
         "ordinary and capitalised": is_ordinary and is_marked,
         "capitalised": is_marked,
         "left in lower case": setting.is_shape_telling and is_lower,

@@ -4,7 +4,7 @@ Many texts are done at once, in sparse matrices: for one short text, numpy's ove
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,13 +14,20 @@ from scipy.sparse import csr_array
 Floats = NDArray[np.floating]
 Numbers = NDArray[np.integer]
 
+_PACKED = np.dtype("<i4")
+
 
 class Neighbours(NamedTuple):
     entity: int
     in_link_count: int
     # All the entities that link to it, or the lowest-numbered of them.
-    sources: Numbers
-    targets: Numbers
+    sources: bytes
+    targets: bytes
+
+
+def packed(entities: Iterable[int]) -> bytes:
+    """As `Neighbours` holds them. Short bytes are joined far quicker than short arrays."""
+    return np.fromiter(entities, _PACKED).tobytes()
 
 
 class Ties(NamedTuple):
@@ -66,7 +73,7 @@ def graph_of(entities: Sequence[Neighbours], texts: Numbers, entity_count: int) 
 
 
 def _relatedness(
-    counts: Numbers, sources: Sequence[Numbers], offsets: Numbers, entity_count: int
+    counts: Numbers, sources: Sequence[bytes], offsets: Numbers, entity_count: int
 ) -> Ties:
     owners, pages = _flattened(sources, offsets)
     distinct, places = np.unique(pages, return_inverse=True)
@@ -81,9 +88,10 @@ def _relatedness(
     return Ties(rows, columns, 1 - distance).where(distance < 1)
 
 
-def _flattened(lists: Sequence[Numbers], offsets: Numbers) -> tuple[Numbers, Numbers]:
-    owners = np.arange(len(lists)).repeat(list(map(len, lists)))
-    return owners, np.concatenate(lists) + offsets[owners]
+def _flattened(lists: Sequence[bytes], offsets: Numbers) -> tuple[Numbers, Numbers]:
+    lengths = np.fromiter(map(len, lists), int) // _PACKED.itemsize
+    pages = np.frombuffer(b"".join(lists), _PACKED) + offsets.repeat(lengths)
+    return np.arange(len(lists)).repeat(lengths), pages
 
 
 def _matrix(rows: Numbers, columns: Numbers, shape: tuple[int, int]) -> csr_array:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
-from typing import NamedTuple
+from operator import attrgetter
 
 import marisa_trie
+from msgspec import Struct
 
 from ml.topics.phrases import (
     BREAK,
@@ -20,7 +21,6 @@ from ml.topics.phrases import (
 from ml.topics.priors import Prior, Priors, Setting
 
 MIN_LINK_PROBABILITY = 0.004
-LINE = re.compile(r"[^\n\r]+")
 
 _WORD = re.compile(r"[A-Za-z]{4,}")
 # An abbreviation's last full stop belongs to it.
@@ -32,7 +32,7 @@ _HUMP = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _CACHED_LINES = 50_000
 
 
-class Spot(NamedTuple):
+class Spot(Struct, gc=False):
     start: int
     end: int
     phrase: str
@@ -49,41 +49,62 @@ class Spotter:
     def spots(self, text: str) -> list[Spot]:
         """The spots in order, with their places in the text as given."""
         return [
-            Spot(line.start() + start, line.start() + end, phrase, setting, prior)
-            for line in LINE.finditer(text)
-            for start, end, phrase, setting, prior in self._in_line(line[0])
+            Spot(offset + spot.start, offset + spot.end, spot.phrase, spot.setting, spot.prior)
+            for offset, line in lines_of(text)
+            for spot in self._in_line(line)
         ]
 
     def _spots_in_line(self, line: str) -> list[Spot]:
-        """Of two that overlap, the longer stays unless it is far less likely to be a link."""
-        found = [
-            Spot(start, end, phrase, setting, prior)
-            for start, end, phrase, setting in find_phrases(line, self._phrases)
-            if (prior := self._priors.of(phrase, setting)).link_probability >= MIN_LINK_PROBABILITY
-        ]
-        if len(found) < 2:
-            return found
-        found.sort(key=lambda spot: (spot.start - spot.end) * spot.prior.link_probability**0.2)
-        kept, taken = [], bytearray(len(line))
-        for spot in found:
-            if taken.find(1, spot.start, spot.end) < 0:
-                taken[spot.start : spot.end] = b"\1" * (spot.end - spot.start)
-                kept.append(spot)
-        return sorted(kept)
+        found, reach, has_overlap = [], 0, False
+        for start, end, phrase, setting in find_phrases(line, self._phrases):
+            if (prior := self._priors.of(phrase, setting)).link_probability >= MIN_LINK_PROBABILITY:
+                found.append(Spot(start, end, phrase, setting, prior))
+                has_overlap, reach = has_overlap or start < reach, end
+        return _without_overlaps(found, len(line)) if has_overlap else found
+
+
+def _without_overlaps(spots: list[Spot], length: int) -> list[Spot]:
+    """Of two that overlap, the longer stays unless it is far less likely to be a link."""
+    spots.sort(key=lambda spot: (spot.start - spot.end) * spot.prior.link_probability**0.2)
+    kept, taken = [], bytearray(length)
+    for spot in spots:
+        if taken.find(1, spot.start, spot.end) < 0:
+            taken[spot.start : spot.end] = b"\1" * (spot.end - spot.start)
+            kept.append(spot)
+    return sorted(kept, key=attrgetter("start"))
+
+
+def lines_of(text: str) -> Iterator[tuple[int, str]]:
+    """Each line, after its place in the text."""
+    lines = text.replace("\r", "\n").split("\n")
+    offset = 0
+    for line in lines:
+        yield offset, line
+        offset += len(line) + 1
 
 
 def find_phrases(text: str, phrases: marisa_trie.Trie) -> Iterator[tuple[int, int, str, Setting]]:
     """Every known phrase of one line, with its place."""
-    line = _Line(text, _tokens(text, phrases))
-    joined, position = " ".join(line.folded) + " ", 0
-    for first, token in enumerate(line.folded):
+    tokens = _tokens(text, phrases)
+    folded = [fold_token(token[0]) for token in tokens]
+    joined, position, line = " ".join(folded) + " ", 0, None
+    for first, token in enumerate(folded):
         for phrase in phrases.prefixes(joined[position : position + MAX_PHRASE_LENGTH]):
+            line = line or _Line(text, tokens, folded)
             # In running text, the article of "the Pacific" is no part of the name.
             if not (token == "the" and line.has_plain_article(first) and phrase[4:] in phrases):
                 last = first + phrase.count(" ") - 1
-                start, end = line.span(first, last)
-                yield start, end, phrase, line.setting(first, last)
+                start, end = tokens[first].start(), tokens[last].end()
+                setting = line.setting(first, last, start, end)
+                yield start, end + _has_closing_mark(text, start, end), phrase, setting
         position += len(token) + 1
+
+
+def _has_closing_mark(text: str, start: int, end: int) -> bool:
+    """Whether the next character belongs to the name: its bracket, or an abbreviation's stop."""
+    if (following := text[end : end + 1]) == ".":
+        return bool(_ABBREVIATION.search(text, start, end))
+    return following in _OPENERS and _OPENERS[following] in text[start:end]
 
 
 def _tokens(text: str, phrases: marisa_trie.Trie) -> list[re.Match[str]]:
@@ -100,39 +121,36 @@ def _tokens(text: str, phrases: marisa_trie.Trie) -> list[re.Match[str]]:
     return tokens
 
 
+def _is_in_sentence_case(line: str) -> bool:
+    # Most tags are in lower case, or have a capital on every word.
+    if line.islower() or (line.isascii() and line.istitle()):
+        return False
+    words = _WORD.findall(line)
+    return sum(map(str.islower, words)) >= max(1, len(words) / 4)
+
+
 class _Line:
-    def __init__(self, text: str, tokens: list[re.Match[str]]) -> None:
-        self._text, self._tokens = text, tokens
-        self.folded = [fold_token(token[0]) for token in self._tokens]
-        words = () if text.islower() else _WORD.findall(text)
-        self._is_in_sentence_case = sum(map(str.islower, words)) >= max(1, len(words) / 4)
+    def __init__(self, text: str, tokens: list[re.Match[str]], folded: list[str]) -> None:
+        self._text, self._tokens, self._folded = text, tokens, folded
+        self._is_in_sentence_case = _is_in_sentence_case(text)
         self._word_edges: set[int] = set()
 
-    def span(self, first: int, last: int) -> tuple[int, int]:
-        text, start, end = self._text, self._tokens[first].start(), self._tokens[last].end()
-        following = text[end : end + 1]
-        if following == ".":
-            return start, end + bool(_ABBREVIATION.search(text, start, end))
-        return start, end + (following in _OPENERS and _OPENERS[following] in text[start:end])
-
-    def setting(self, first: int, last: int) -> Setting:
-        folded, after = self.folded, last + 1
+    def setting(self, first: int, last: int, start: int, end: int) -> Setting:
+        """Of the phrase with these first and last tokens, at this place in the text."""
+        text, folded, after = self._text, self._folded, last + 1
         is_first = first == 0 or folded[first - 1] == BREAK
-        is_last = after == len(folded) or folded[after] == BREAK
-        start, end = self._tokens[first].start(), self._tokens[last].end()
-        is_hashtag = (
-            self._text[start - 1 : start] == "#" and not self._text[end : end + 1].isalnum()
-        )
-        stands_alone = (is_first and is_last) or is_hashtag
-        if is_unspaced(folded[first]) or is_unspaced(folded[last]):
-            is_split = not (is_first and is_last) and self._splits_a_word(first, after)
-            return Setting(Shape.UNKNOWN, False, False, is_split, stands_alone)
-        shape = shape_of(self._text[start:end])
+        is_whole = is_first and (after == len(folded) or folded[after] == BREAK)
+        is_hashtag = text[start - 1 : start] == "#" and not text[end : end + 1].isalnum()
+        stands_alone, words = is_whole or is_hashtag, text[start:end]
+        if not words.isascii() and (is_unspaced(folded[first]) or is_unspaced(folded[last])):
+            is_split = not is_whole and self._splits_a_word(first, after)
+            return Setting(Shape.UNKNOWN, splits_a_word=is_split, stands_alone=stands_alone)
+        shape = shape_of(words)
         if shape == Shape.LOWER or not self._is_in_sentence_case:
-            return Setting(shape, self._is_in_sentence_case, False, False, stands_alone)
+            return Setting(shape, self._is_in_sentence_case, stands_alone=stands_alone)
         is_telling = shape == Shape.UPPER or last > first or not self._opens_sentence(first)
         is_beside = self._continues_name(first - 1, first) or self._continues_name(after, after)
-        return Setting(shape, is_telling, is_beside, False, stands_alone)
+        return Setting(shape, is_telling, is_beside, stands_alone=stands_alone)
 
     def has_plain_article(self, index: int) -> bool:
         is_plain = self._tokens[index][0].islower() or self._opens_sentence(index)
@@ -160,6 +178,6 @@ class _Line:
         if not self._word_edges:
             import rjieba  # Its dictionary takes a fifth of a second, which English need not pay.
 
-            characters = "".join(token if is_unspaced(token) else "," for token in self.folded)
+            characters = "".join(token if is_unspaced(token) else "," for token in self._folded)
             self._word_edges.update(accumulate(map(len, rjieba.cut(characters, False)), initial=0))
         return not self._word_edges.issuperset(edges)

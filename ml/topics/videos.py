@@ -13,7 +13,16 @@ DESCRIPTION_LENGTH = 500
 MAX_TAGS = 40
 MAX_TEXT_LENGTH = 1_000_000
 
+# What people call a column, the most telling first.
+_CHANNEL_NAMES = (
+    "channel channel_id channel_title creator_id creator_name author uploader up主 up主名称 作者"
+)
+_DESCRIPTION_NAMES = "description desc 简介 视频简介 描述 视频描述 content 正文 内容"
+_TAGS_NAMES = "tags tag hashtags 标签 视频标签 话题"
+
 _TAG_SEPARATOR = re.compile(r"[,，、;；|\n]")
+# With none of those, Chinese tags and hashtags are set apart by spaces or slashes.
+_LOOSE_TAG_SEPARATOR = re.compile(r"(?<=[\u3400-\u9fff])[\s/]+|[\s/]+(?=[#\u3400-\u9fff])")
 _UNPRINTABLE = re.compile("[\0\ud800-\udfff]")
 _LEAD = re.compile(r"\s*[^\n\r]{0,200}")
 
@@ -50,12 +59,12 @@ def read_videos(path: Path) -> tuple[TextTable, list[Video]]:
     """A table with a text column, or else with a title and perhaps a description and tags."""
     # A character that cannot be printed is replaced, since dropping it would shift the offsets.
     table = read_texts(path, ("text", "title"), lambda cell: _UNPRINTABLE.sub("\ufffd", cell))
-    channels = _column(table, "channel", "creator_id", "creator_name", "up主", "作者")
+    channels = _column(table, _CHANNEL_NAMES)
     if is_plain(table):
         videos = list(map(plain_video, table.texts, channels))
     else:
-        descriptions = _column(table, "description", "desc", "简介", "视频简介", "content", "正文")
-        tags = map(_tags_in, _column(table, "tags", "标签", "视频标签"))
+        descriptions = _column(table, _DESCRIPTION_NAMES)
+        tags = map(_tags_in, _column(table, _TAGS_NAMES))
         videos = list(map(video_of, table.column("title"), descriptions, tags, channels))
     for place, video in zip(table.places, videos, strict=True):
         if len(video.text) > MAX_TEXT_LENGTH:
@@ -70,10 +79,13 @@ def is_plain(table: TextTable) -> bool:
     return "text" in map(column_key, table.columns) or not table.has("title")
 
 
-def _column(table: TextTable, *names: str) -> list[str]:
-    return next((table.column(name) for name in names if table.has(name)), [""] * len(table.rows))
+def _column(table: TextTable, names: str) -> list[str]:
+    columns = (table.column(name) for name in names.split() if table.has(name))
+    return next(columns, [""] * len(table.rows))
 
 
 def _tags_in(cell: str) -> list[str]:
     """A list may come as JSON, as Python or Postgres print one, or merely separated."""
-    return [tag.strip(" \"'[]{}") for tag in _TAG_SEPARATOR.split(cell)]
+    is_list = cell.startswith(("[", "{")) or _TAG_SEPARATOR.search(cell)
+    separator = _TAG_SEPARATOR if is_list else _LOOSE_TAG_SEPARATOR
+    return [tag.strip(" \"'[]{}") for tag in separator.split(cell)]

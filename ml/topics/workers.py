@@ -8,6 +8,8 @@ from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 
+import msgspec
+
 from ml.topics.candidates import Reading, read, read_apart, with_channel_shares
 from ml.topics.knowledge.store import Knowledge
 from ml.topics.linker import Linker
@@ -17,6 +19,7 @@ from ml.topics.videos import Video
 CHARACTERS_A_WORKER = 40_000
 _MOST_WORKERS = 8
 _VIDEOS_A_TURN = 100
+_decode = msgspec.msgpack.Decoder(list[Reading]).decode
 
 
 def read_on_all_cores(folder: Path, videos: Sequence[Video]) -> list[Reading]:
@@ -24,14 +27,20 @@ def read_on_all_cores(folder: Path, videos: Sequence[Video]) -> list[Reading]:
     if (count := min(worth_count, len(os.sched_getaffinity(0)), _MOST_WORKERS)) < 2:
         return read(Linker(Knowledge(folder)), videos)
     with ProcessPoolExecutor(count, multiprocessing.get_context("fork")) as pool:
-        firsts = range(0, len(videos), _VIDEOS_A_TURN)
-        turns = (videos[first : first + _VIDEOS_A_TURN] for first in firsts)
-        readings = chain.from_iterable(pool.map(partial(_read_turn, folder), turns))
-        return with_channel_shares(videos, list(readings))
+        # A channel repeats its tags and credits, which one worker then looks up once.
+        order = sorted(range(len(videos)), key=lambda index: videos[index].channel or "")
+        turns = (
+            [videos[index] for index in order[first : first + _VIDEOS_A_TURN]]
+            for first in range(0, len(order), _VIDEOS_A_TURN)
+        )
+        answers = map(_decode, pool.map(partial(_read_turn, folder), turns))
+        readings = dict(zip(order, chain.from_iterable(answers), strict=True))
+    return with_channel_shares(videos, [readings[index] for index in range(len(videos))])
 
 
-def _read_turn(folder: Path, videos: Sequence[Video]) -> list[Reading]:
-    return read_apart(_own_linker(folder), videos)
+def _read_turn(folder: Path, videos: Sequence[Video]) -> bytes:
+    """Packed, since pickle is slow with so many small objects."""
+    return msgspec.msgpack.encode(read_apart(_own_linker(folder), videos))
 
 
 @cache

@@ -13,9 +13,12 @@ from ml.topics.knowledge.entities import Kind
 from ml.topics.knowledge.staging import ADDING_UP, connect
 from ml.topics.knowledge.versions import FORMAT
 from ml.topics.phrases import phrase_of
+from ml.topics.relatedness import packed
 from storage.errors import ReelpulseError
 
 MAX_SENSES = 24
+# Relatedness is estimated from this many of an entity's in-links.
+IN_LINK_SAMPLE = 400
 # The parts of speech that jieba gives to people, places, organisations and other names.
 _PROPER_TAGS = ("nr", "ns", "nt", "nz")
 
@@ -27,12 +30,14 @@ _SCHEMA = """
         number integer primary key, id text, label_en text, label_zh text, about text,
         fame real, in_link_count int
     );
-    create table senses (
-        phrase text, entity int, kind int, shape int, link_count int, primary key (phrase, entity)
+    -- What linking asks about a phrase, or about an entity's links, is one row.
+    create table phrases (
+        phrase text primary key, senses text, linked_count int, page_count int,
+        frequency real default 0, is_proper int default 0
     ) without rowid;
-    create table uses (phrase text primary key, linked_count int, page_count int) without rowid;
-    create table words (phrase text primary key, frequency real, is_proper int) without rowid;
-    create table links (target int, source int, primary key (target, source)) without rowid;
+    create table neighbours (
+        entity integer primary key, in_link_count int, sources blob, targets blob
+    );
     create table parents (id text, parent text, primary key (id, parent)) without rowid;
 
     create temp table all_entities (entity text, label_en text, label_zh text, about text);
@@ -41,6 +46,10 @@ _SCHEMA = """
     create temp table all_fame (entity int, fame real);
     create temp table all_names (phrase text, entity int, kind int, shape int, link_count int);
     create temp table all_links (target int, source int);
+    create temp table uses (
+        phrase text primary key, linked_count int, page_count int
+    ) without rowid;
+    create temp table links (target int, source int, primary key (target, source)) without rowid;
     create temp table owners (page text primary key, id text, entity text) without rowid;
     create temp table numbers (page text primary key, number int) without rowid;
 """
@@ -83,18 +92,31 @@ _GATHER_FACTS = f"""
     insert or ignore into main.parents
     select coalesce(id, entity), parent from stage.parents
     left join numbers on page = entity left join main.entities using (number) order by 1, 2;
-    insert into main.uses select * from stage.uses where true {ADDING_UP};
+    insert into temp.uses select * from stage.uses where true {ADDING_UP};
 """
 _SUMMARISE = f"""
     insert or ignore into links select * from all_links order by target, source;
+    drop table all_links;
     create index links_source on links (source);
     update entities set
         fame = total, in_link_count = (select count(*) from links where target = number)
     from (select entity, sum(fame) as total from all_fame group by entity) where entity = number;
 
-    insert into senses
-    select phrase, entity, kind, shape, link_count from (
-        select named.*, row_number() over (
+    insert into neighbours
+    select
+        number, in_link_count,
+        (select packed(group_concat(source)) from (
+            select source from links where target = number order by 1 limit {IN_LINK_SAMPLE}
+        )),
+        (select packed(group_concat(target)) from links where source = number)
+    from entities;
+
+    insert into phrases (phrase, senses, linked_count, page_count)
+    select
+        phrase, json_group_array(json_array(entity, kind, shape, link_count, popularity)),
+        ifnull(linked_count, 0), ifnull(page_count, 0)
+    from (
+        select named.*, fame + in_link_count as popularity, row_number() over (
             partition by phrase
             order by link_count desc, kind >= {Kind.SURNAME:d}, fame + in_link_count desc, number
         ) as place
@@ -107,7 +129,9 @@ _SUMMARISE = f"""
         -- Words that one page alone uses for a link are often no name at all.
         where kind < {Kind.LINK_TEXT:d} or link_count > 1
     )
-    where place <= {MAX_SENSES};
+    left join uses using (phrase)
+    where place <= {MAX_SENSES}
+    group by phrase;
 """
 
 
@@ -118,6 +142,7 @@ def compile_knowledge(stages: list[Path], version: str, target: Path) -> None:
     try:
         with closing(connect(draft)) as database:
             database.create_function("shuffled", 1, lambda text: zlib.crc32(text.encode()))
+            database.create_function("packed", 1, _packed)
             database.executescript(f"pragma journal_mode = off; pragma user_version = {FORMAT};")
             database.executescript(_SCHEMA)
             _for_each(database, stages, _GATHER_ENTITIES)
@@ -130,6 +155,10 @@ def compile_knowledge(stages: list[Path], version: str, target: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
+def _packed(listed: str | None) -> bytes:
+    return packed(map(int, listed.split(","))) if listed else b""
+
+
 def _for_each(database: sqlite3.Connection, stages: list[Path], script: str) -> None:
     for path in stages:
         database.execute("attach ? as stage", [str(path)])
@@ -137,12 +166,15 @@ def _for_each(database: sqlite3.Connection, stages: list[Path], script: str) -> 
 
 
 def _index_phrases(database: sqlite3.Connection, version: str) -> None:
-    trie = marisa_trie.Trie(
-        row[0] for row in database.execute("select distinct phrase from senses")
-    )
+    phrases = (phrase for (phrase,) in database.execute("select phrase from phrases"))
+    # One level and a large cache make it twice as quick to search, and a little larger.
+    trie = marisa_trie.Trie(phrases, num_tries=1, cache_size=marisa_trie.HUGE_CACHE)
     if not len(trie):
         raise ReelpulseError("That holds no article or item with a name: give another source.")
-    database.executemany("insert or ignore into words values (?, ?, ?)", _chinese_words(trie))
+    database.executemany(
+        "update phrases set frequency = ?2, is_proper = ?3 where phrase = ?1 and frequency = 0",
+        _chinese_words(trie),
+    )
     database.execute(
         "insert into facts select ?, count(*), ?, sum(in_link_count), ? from entities",
         [version, len(trie), trie.tobytes()],

@@ -1,17 +1,16 @@
 """Reads compiled knowledge. Opening is quick at any size, since rows are read as they are met."""
 
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import marisa_trie
-import numpy as np
+import msgspec
 
 from ml.topics.knowledge.versions import open_knowledge
 from ml.topics.relatedness import Neighbours
 
-# Relatedness is estimated from this many of an entity's in-links.
-IN_LINK_SAMPLE = 400
 _CACHED = 100_000
 
 
@@ -43,6 +42,9 @@ class Description(NamedTuple):
     about: str | None
 
 
+_decode_senses = msgspec.json.Decoder(list[Sense]).decode
+
+
 class Knowledge:
     def __init__(self, folder: Path) -> None:
         self._database = open_knowledge(folder)
@@ -53,20 +55,11 @@ class Knowledge:
         self.parents = lru_cache(_CACHED)(self._parents)
         self.describe = lru_cache(_CACHED)(self._describe)
 
-    def senses(self, phrase: str) -> list[Sense]:
-        query = """
-            select entity, kind, shape, link_count, fame + in_link_count
-            from senses inner join entities on number = entity where phrase = ?
-        """
-        return list(map(Sense._make, self._database.execute(query, [phrase])))
-
-    def usage(self, phrase: str) -> Usage:
-        query = """
-            select ifnull(linked_count, 0), ifnull(page_count, 0),
-                ifnull(frequency, 0), ifnull(is_proper, 0)
-            from (select ? as phrase) left join uses using (phrase) left join words using (phrase)
-        """
-        return Usage(*self._database.execute(query, [phrase]).fetchone())
+    def look_up(self, phrase: str) -> tuple[list[Sense], Usage]:
+        """For one of `phrases`."""
+        query = "select * from phrases where phrase = ?"
+        _, senses, *usage = self._database.execute(query, [phrase]).fetchone()
+        return _decode_senses(senses), Usage._make(usage)
 
     def number_of(self, entity_id: str) -> int | None:
         query = "select number from entities where id = ?"
@@ -81,22 +74,12 @@ class Knowledge:
 
     def _parents(self, entity_id: str) -> frozenset[str]:
         query = "select parent from parents where id = ?"
-        return frozenset(row[0] for row in self._database.execute(query, [entity_id]))
+        return frozenset(chain.from_iterable(self._database.execute(query, [entity_id])))
 
     def _describe(self, entity: int) -> Description:
         query = "select id, label_en, label_zh, about from entities where number = ?"
         return Description(*self._database.execute(query, [entity]).fetchone())
 
     def _neighbours(self, entity: int) -> Neighbours:
-        query = f"""
-            select
-                in_link_count,
-                (select group_concat(source) from (
-                    select source from links where target = ?1 order by 1 limit {IN_LINK_SAMPLE}
-                )),
-                (select group_concat(target) from links where source = ?1)
-            from entities where number = ?1
-        """
-        count, *lists = self._database.execute(query, [entity]).fetchone()
-        sources, targets = (np.fromstring(each or "", np.int32, sep=",") for each in lists)
-        return Neighbours(entity, count, sources, targets)
+        query = "select * from neighbours where entity = ?"
+        return Neighbours._make(self._database.execute(query, [entity]).fetchone())

@@ -8,7 +8,7 @@ from storage.errors import ReelpulseError
 from storage.formats import refuse_newer
 
 # Raise it when the tables, or the way that phrases are folded, change.
-FORMAT = 1
+FORMAT = 2
 
 
 def knowledge_file(folder: Path) -> Path:
@@ -27,7 +27,9 @@ def open_knowledge(folder: Path) -> sqlite3.Connection:
     if found != FORMAT:
         database.close()
         refuse_newer(str(path), found, FORMAT)
-        raise ReelpulseError(f"{path} is damaged: run `reelpulse topics load` again.")
+        raise ReelpulseError(
+            f"{path} is damaged or out of date: run `reelpulse topics load` again."
+        )
     database.execute("pragma mmap_size = 2000000000")
     return database
 

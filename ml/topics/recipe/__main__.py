@@ -43,8 +43,8 @@ def fit_models(data: Path, knowledge: Knowledge) -> None:
 
 def _rounded(example: Example) -> Example:
     kinds = Measures.__annotations__.values()
-    values = (kind(round(value, 4)) for kind, value in zip(kinds, example.measures, strict=True))
-    return example._replace(measures=Measures._make(values))
+    values = zip(kinds, msgspec.structs.astuple(example.measures), strict=True)
+    return example._replace(measures=Measures(*(kind(round(value, 4)) for kind, value in values)))
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from ml.topics.linker import Linker
 from ml.topics.priors import Cues, Priors, Setting, Weights, sense_cues, spot_cues
 from ml.topics.recipe.gold import HALVED_SETS, GoldMention, GoldText, read_gold
 from ml.topics.relatedness import Floats
-from ml.topics.spotting import LINE, find_phrases
+from ml.topics.spotting import find_phrases, lines_of
 
 _SENTENCE = re.compile(r".+?(?:[a-z]{2}[.!?] |$)", re.MULTILINE)
 
@@ -68,9 +68,9 @@ def _phrases(
     """Each known phrase of the annotated parts, with the entity that people linked it to."""
     for gold in texts:
         answers = _answers(gold, knowledge)
-        for line in LINE.finditer(gold.text):
-            for start, end, phrase, setting in find_phrases(line[0], knowledge.phrases):
-                if gold.covers(*(span := (line.start() + start, line.start() + end))):
+        for offset, line in lines_of(gold.text):
+            for start, end, phrase, setting in find_phrases(line, knowledge.phrases):
+                if gold.covers(*(span := (offset + start, offset + end))):
                     yield phrase, setting, answers.get(gold.trimmed(*span))
 
 
@@ -79,7 +79,7 @@ def _fit_senses(
 ) -> dict[str, float]:
     groups: list[tuple[list[Cues], int]] = []
     for phrase, setting, answer in dict.fromkeys(each for each in phrases if each[2]):
-        senses = knowledge.senses(phrase)
+        senses, _ = knowledge.look_up(phrase)
         if answer in (entities := [sense.entity for sense in senses]):
             groups.append(
                 ([sense_cues(sense, setting) for sense in senses], entities.index(answer))
@@ -97,11 +97,9 @@ def _fit_spots(
 ) -> dict[str, float]:
     priors, cues, is_link = Priors(knowledge, weights), [], []
     for phrase, setting, answer in phrases:
-        senses = priors.of(phrase, setting).senses
-        cues.append(
-            dict(spot_cues(phrase, setting, next(iter(senses.values())), knowledge.usage(phrase)))
-        )
-        is_link.append(answer in senses)
+        prior = priors.of(phrase, setting)
+        cues.append(spot_cues(phrase, setting, next(iter(prior.senses.values())), prior.wording))
+        is_link.append(answer in prior.senses)
     columns = DictVectorizer(sparse=False)
     model = LogisticRegression(fit_intercept=False, solver="newton-cholesky")
     model.fit(columns.fit_transform(cues), is_link)

@@ -12,8 +12,8 @@ from ml.topics.knowledge.loading import load, sources_at
 from ml.topics.knowledge.store import Knowledge
 from ml.topics.linker import Linker
 from ml.topics.phrases import phrase_of
-from ml.topics.relatedness import Neighbours, graph_of
-from ml.topics.videos import plain_video
+from ml.topics.relatedness import Neighbours, graph_of, packed
+from ml.topics.videos import plain_video, read_videos
 from tests.cli import reelpulse, rows
 
 NAMES = {
@@ -76,7 +76,7 @@ texts = st.lists(pieces | st.text(max_size=3), max_size=12).map("".join)
 def test_offsets_index_the_text_and_no_text_affects_another(linker, some):
     for text, mentions in zip(some, linker.mentions(some), strict=True):
         end = 0
-        for spot, _, choice in mentions:
+        for spot, choice in ((each.spot, each.choice) for each in mentions):
             assert end <= spot.start < (end := spot.end) <= len(text)
             assert phrase_of(text[spot.start : end]) == spot.phrase
             assert 0 <= choice.coherence <= 1
@@ -91,7 +91,7 @@ def test_a_long_text_is_linked_to_its_end(linker):
 def test_relatedness_is_milne_and_wittens_also_from_a_sample():
     def related(*in_links):
         entities = [
-            Neighbours(number, count, np.array(sources), np.array([], int))
+            Neighbours(number, count, packed(sources), b"")
             for number, (count, sources) in enumerate(in_links)
         ]
         return graph_of(entities, np.zeros(2, int), 9999).related.strengths.tolist()
@@ -110,6 +110,24 @@ def test_workers_read_as_one_process_does(tiny, monkeypatch):
     readings = workers.read_on_all_cores(tiny, videos)
     assert readings == read(Linker(Knowledge(tiny)), videos)
     assert readings[1].candidates["enwiki:Venus"].channel_share == pytest.approx(2 / 3, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("cell", "tags"),
+    [
+        ("科普 物理\u3000Zoe Quimby 演唱会", ["科普", "物理", "Zoe Quimby", "演唱会"]),
+        ("NBA/篮球 / 湖人", ["NBA", "篮球", "湖人"]),
+        ("#blorp #cup", ["#blorp", "#cup"]),
+        ("泡泡 起源，AC/DC", ["泡泡 起源", "AC/DC"]),
+        (["泡泡 起源"], ["泡泡 起源"]),
+        ("Zoe Quimby", ["Zoe Quimby"]),
+    ],
+)
+def test_a_video_is_read_as_people_export_it(tmp_path, cell, tags):
+    row = {"标题": "泡泡", "描述": "杯", "话题": cell, "channelTitle": "mei"}
+    (path := tmp_path / "videos.jsonl").write_text(json.dumps(row))
+    _, (video,) = read_videos(path)
+    assert (video.text.split("\n"), video.channel) == (["泡泡", "杯", *tags], "mei")
 
 
 def test_the_commands_need_no_server_and_keep_every_row(dumps, home, tmp_path):

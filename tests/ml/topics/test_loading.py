@@ -4,6 +4,7 @@ import sqlite3
 import tracemalloc
 from contextlib import closing
 
+import numpy as np
 import pytest
 from filelock import FileLock
 
@@ -24,7 +25,7 @@ def _no_dictionary(monkeypatch):
 
 
 def link_counts(knowledge, name):
-    senses = knowledge.senses(phrase_of(name))
+    senses = knowledge.look_up(phrase_of(name))[0] if phrase_of(name) in knowledge.phrases else []
     return {knowledge.describe(sense.entity).id: sense.link_count for sense in senses}
 
 
@@ -38,9 +39,9 @@ def test_links_give_commonness_link_probability_and_in_links(tiny):
     assert link_counts(knowledge, "mercury") == {"Q925": 4, "Q308": 2}
     assert link_counts(knowledge, "Quicksilver") == {"Q925": 0}
     # Linked on three pages, and plain on two more. Comments and footnotes do not count.
-    assert knowledge.usage("sun ")[:2] == (3, 5)
-    sources = knowledge.neighbours(knowledge.number_of("enwiki:Thermometer")).sources.tolist()
-    linking = {knowledge.describe(source).id for source in sources}
+    assert knowledge.look_up("sun ")[1][:2] == (3, 5)
+    sources = knowledge.neighbours(knowledge.number_of("enwiki:Thermometer")).sources
+    linking = {knowledge.describe(source).id for source in np.frombuffer(sources, "<i4").tolist()}
     assert linking == {"Q925", "enwiki:Barometer", "enwiki:Amalgam"}
     assert [link_counts(knowledge, name) for name in ("Talk:Gossip", "Orbite")] == [{}, {}]
 
@@ -174,5 +175,5 @@ def test_the_real_dump_samples_load(shared_data, tmp_path):
     assert link_counts(knowledge, "Aristotle")["enwiki:Aristotle"] > 5
     assert "Q123" in link_counts(knowledge, "September")
     assert link_counts(knowledge, "數學")
-    rare, common = knowledge.usage("aristotle "), knowledge.usage("water ")
+    rare, common = (knowledge.look_up(phrase)[1] for phrase in ("aristotle ", "water "))
     assert rare.linked_count / rare.page_count > 2 * common.linked_count / common.page_count

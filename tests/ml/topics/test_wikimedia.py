@@ -127,7 +127,7 @@ def test_the_apis_give_names_links_and_classes_within_the_etiquette(server):
     fetch(settings := Settings(), "mine", VIDEOS, TODAY)
 
     knowledge = Knowledge(settings.folder("topics"))
-    assert [each.entity for each in knowledge.senses("quicksilver ")] == [
+    assert [each.entity for each in knowledge.look_up("quicksilver ")[0]] == [
         knowledge.number_of("Q925")
     ]
     assert knowledge.neighbours(knowledge.number_of("Q525")).in_link_count == 1
@@ -189,4 +189,4 @@ def test_dumps_are_resumed_checked_and_downloaded_once(server, monkeypatch):
     assert knowledge_version(folder) == before
     server.files[path] = sound
     assert refresh(settings, TODAY) == ["zhwiki"]
-    assert [bool(Knowledge(folder).senses(name)) for name in ("火 星 ", "轨 道 ")] == [True, False]
+    assert [name in Knowledge(folder).phrases for name in ("火 星 ", "轨 道 ")] == [True, False]
