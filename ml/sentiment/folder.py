@@ -23,9 +23,7 @@ class FolderModel(NamedTuple):
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         notes = {"version": FORMAT_VERSION, "language": self.language.name, "length": self.length}
-        draft = folder / f"{FOLDER_FILE}.part"  # A failed write must spare the model that is there.
-        self.model.save(draft, notes)
-        draft.replace(folder / FOLDER_FILE)
+        self.model.save(folder / FOLDER_FILE, notes)
 
     @classmethod
     def load(cls, folder: Path) -> Self:

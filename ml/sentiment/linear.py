@@ -14,13 +14,17 @@ import numpy as np
 
 from ml.sentiment.model import Floats, Logits, Model
 from ml.text.words import segmenter
+from storage.drafts import private_draft
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 def features(folded: str) -> list[str]:
+    return features_of(folded, segmenter().cut(folded))
+
+
+def features_of(folded: str, words: list[str]) -> list[str]:
     """The distinct words, word pairs, and (outside ASCII) characters and their pairs."""
-    words = segmenter().cut(folded)
     found = words + list(map(" ".join, zip(["^", *words], [*words, "$"], strict=True)))
     for run in _NOT_ASCII.findall(folded):
         found += run
@@ -39,19 +43,23 @@ class LinearModel:
     """Whether a text's features are scaled to a vector of length 1."""
 
     def predict(self, folded: Sequence[str]) -> Logits:
-        found = [features(text) for text in folded]
-        text_of = np.repeat(np.arange(len(folded)), [len(each) for each in found])
+        return Logits(self.sums(list(map(features, folded))))
+
+    def sums(self, found: Sequence[list[str]]) -> Floats:
+        """The outputs for texts that have these features."""
+        text_of = np.repeat(np.arange(len(found)), list(map(len, found)))
         row_of = np.fromiter(map(self._rows.get, chain.from_iterable(found), repeat(-1)), np.intp)
-        text_of, row_of = text_of[row_of >= 0], row_of[row_of >= 0]
-        columns = self.weights[row_of].T
-        sums = np.stack([np.bincount(text_of, each, len(folded)) for each in columns], axis=1)
+        counts = np.bincount(text_of[row_of >= 0], minlength=len(found))
+        starts = (counts.cumsum() - counts)[counts > 0]
+        sums = np.zeros((len(found), len(self.bias)))
+        sums[counts > 0] = np.add.reduceat(self.weights.take(row_of[row_of >= 0], axis=0), starts)
         if self.is_normalised:
-            sums = sums / np.sqrt(np.bincount(text_of, minlength=len(folded)).clip(1))[:, None]
-        return Logits(sums + self.bias)
+            sums /= np.sqrt(counts.clip(1))[:, None]
+        return sums + self.bias
 
     def save(self, path: Path, notes: Mapping[str, Any] = MappingProxyType({})) -> None:
         """Write plain arrays: loading them can run no code."""
-        with path.open("wb") as file:
+        with private_draft(path) as file:
             np.savez_compressed(
                 file,
                 vocabulary=np.frombuffer("\n".join(self.vocabulary).encode(), np.uint8),
