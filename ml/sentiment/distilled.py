@@ -1,4 +1,4 @@
-"""Runs the distilled network: one ONNX file, which holds its vocabulary too."""
+"""Runs the distilled model: a network in one ONNX file, plus a wide linear model."""
 
 import os
 from collections import defaultdict
@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from ml.sentiment.model import EMOTIONS, FLAGS, POLARITIES, Logits, Model
+from ml.sentiment.linear import LinearModel, features_of
+from ml.sentiment.model import EMOTIONS, FLAGS, POLARITIES, Floats, Logits
 from ml.text.glosses import spelled_out
 from ml.text.words import segmenter
 
 VOCABULARY_KEY = "vocabulary"
-BAYES_WEIGHT_KEY = "bayes_weight"
+WIDE_SUFFIX = ".npz"
 ID_TYPE = np.dtype("<u2")
 UNKNOWN_ID = 0
 OUTPUT_COUNT = len(POLARITIES) + len(EMOTIONS) + len(FLAGS)
@@ -36,29 +37,24 @@ class WordIds(dict[str, bytes]):
         """An unknown word is spelled out, and an unknown character is UNKNOWN_ID."""
         return b"".join([self.get(character, bytes(ID_TYPE.itemsize)) for character in word])
 
-    def encode(self, folded: str) -> bytes:
-        return b"".join(map(self.__getitem__, segmenter().cut(folded)))
+    def encode(self, words: Sequence[str]) -> bytes:
+        return b"".join(map(self.__getitem__, words))
 
 
-class DistilledModel:
-    """Word vectors under a two-way LSTM, with heads for polarity, emotion and the flags.
+class Network:
+    """Word vectors under a two-way LSTM. The file holds its vocabulary too."""
 
-    Naive Bayes has a say in polarity: it knows rare word pairs that so small a network forgets.
-    """
-
-    def __init__(self, path: Path, bayes: Model) -> None:
+    def __init__(self, path: Path) -> None:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
         metadata = self._session.get_modelmeta().custom_metadata_map
         self._word_ids = WordIds(metadata[VOCABULARY_KEY].split("\n"))
-        self._bayes, self._bayes_weight = bayes, float(metadata[BAYES_WEIGHT_KEY])
 
-    def predict(self, folded: Sequence[str]) -> Logits:
-        folded = list(map(spelled_out, folded))
-        encoded = list(map(self._word_ids.encode, folded))
-        outputs = np.empty((len(folded), OUTPUT_COUNT), np.float32)
+    def outputs(self, cut_texts: Sequence[Sequence[str]]) -> Floats:
+        encoded = list(map(self._word_ids.encode, cut_texts))
+        outputs = np.empty((len(encoded), OUTPUT_COUNT), np.float32)
 
         def run(rows: list[int]) -> None:
             ids = np.frombuffer(b"".join([encoded[row] for row in rows]), ID_TYPE)
@@ -67,11 +63,24 @@ class DistilledModel:
 
         # A batch a core: onnxruntime's own threads would spin, and lose on a busy machine.
         with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as threads:
-            running = threads.map(run, _batches(encoded))
-            second_opinion = self._bayes.predict(folded).polarity
-            list(running)
-        polarity, emotion, flags = np.split(outputs, OUTPUT_CUTS, axis=1)
-        return Logits(polarity + self._bayes_weight * second_opinion, emotion, flags)
+            list(threads.map(run, _batches(encoded)))
+        return outputs
+
+
+class DistilledModel:
+    """The network reads word order. The wide model knows rare phrases that it would forget."""
+
+    def __init__(self, path: Path) -> None:
+        self._network = Network(path)
+        self._wide = LinearModel.load(path.with_suffix(WIDE_SUFFIX))
+
+    def predict(self, folded: Sequence[str]) -> Logits:
+        folded = list(map(spelled_out, folded))
+        cut_texts = list(map(segmenter().cut, folded))
+        with ThreadPoolExecutor(1) as thread:
+            deep = thread.submit(self._network.outputs, cut_texts)
+            wide = self._wide.sums(list(map(features_of, folded, cut_texts)))
+        return Logits(*np.split(deep.result() + wide, OUTPUT_CUTS, axis=1))
 
 
 def _batches(encoded: Sequence[bytes]) -> Iterator[list[int]]:

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from zipfile import BadZipFile
 
-from ml.sentiment.distilled import DistilledModel
+from ml.sentiment.distilled import WIDE_SUFFIX, DistilledModel
 from ml.sentiment.folder import FOLDER_FILE, FolderModel
 from ml.sentiment.lexicon import LexiconModel
 from ml.sentiment.linear import AmendedModel, LinearModel
@@ -61,8 +61,7 @@ def load_model(name: str | None = None, models_dir: Path | None = None) -> Score
 def _read_shipped(name: str) -> tuple[Model, list[Path]]:
     path = SHIPPED / SHIPPED_FILES[name]
     if name == "deep":
-        bayes, files = _read_shipped("naive-bayes")
-        return DistilledModel(path, bayes), [path, *files]
+        return DistilledModel(path), [path, path.with_suffix(WIDE_SUFFIX)]
     return (LexiconModel if name == "lexicon" else LinearModel).load(path), [path]
 
 

@@ -10,9 +10,9 @@ from ml.sentiment.recipe.corpora import COMMENTS, ENGLISH, Corpora
 @pytest.mark.parametrize(
     ("model", "data", "floor"),
     [
-        ("deep", COMMENTS, 0.705),
-        ("svm", COMMENTS, 0.68),
-        ("maxent", COMMENTS, 0.67),
+        ("deep", COMMENTS, 0.74),
+        ("svm", COMMENTS, 0.71),
+        ("maxent", COMMENTS, 0.71),
         ("naive-bayes", COMMENTS, 0.67),
         ("lexicon", COMMENTS, 0.60),
         ("deep", ENGLISH, 0.54),

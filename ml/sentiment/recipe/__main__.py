@@ -16,6 +16,7 @@ from ml.sentiment.pipelines import ALGORITHMS
 from ml.sentiment.recipe import classic
 from ml.sentiment.recipe.corpora import COMMENTS, Corpora
 from ml.sentiment.recipe.deep.distillation import distil
+from ml.sentiment.recipe.pool import read_pool
 from ml.text import DATA
 from ml.text.emotes import ATTITUDES_FILE
 from ml.text.language import ENGLISH_WORDS_FILE
@@ -36,14 +37,13 @@ def main() -> None:
     _write_list(ENGLISH_WORDS_FILE, classic.english_words(corpora))
     classic.train_lexicon(corpora).save(SHIPPED / SHIPPED_FILES["lexicon"])
     classic.train_english(corpora).save(SHIPPED / ENGLISH_FILE)
-    train, dev = corpora.polarity_rows(), corpora.rows(COMMENTS, "dev")
-    linear = {algorithm: classic.train_linear(algorithm, train, dev) for algorithm in ALGORITHMS}
-    for algorithm, model in linear.items():
-        model.save(SHIPPED / SHIPPED_FILES[algorithm])
+    pool = read_pool(corpora)
+    train, dev = corpora.polarity_rows() + pool.labelled, corpora.rows(COMMENTS, "dev")
+    for algorithm in ALGORITHMS:
+        classic.train_linear(algorithm, train, dev).save(SHIPPED / SHIPPED_FILES[algorithm])
 
     arguments.work.mkdir(parents=True, exist_ok=True)
-    target = SHIPPED / SHIPPED_FILES["deep"]
-    distil(corpora, linear["svm"], linear["naive-bayes"], arguments.work, target)
+    distil(corpora, pool, arguments.work, SHIPPED / SHIPPED_FILES["deep"])
 
 
 def _write_list(name: str, entries: list[str]) -> None:

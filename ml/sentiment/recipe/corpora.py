@@ -24,6 +24,7 @@ UNLABELLED = (
     "comments/douyin_bilibili_events",
     "comments/bilibili_threads",
     "danmaku/one_season",
+    "danmaku/weighted",
 )
 
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import onnx
 import torch
 
-from ml.sentiment.distilled import BAYES_WEIGHT_KEY, OUTPUT_COUNT, VOCABULARY_KEY
+from ml.sentiment.distilled import OUTPUT_COUNT, VOCABULARY_KEY
 from ml.sentiment.model import Floats
 from ml.sentiment.recipe.deep.student import STATE_SIZE, Student
 
@@ -36,23 +35,9 @@ student (int32[words, texts] ids) => (float[texts, {OUTPUT_COUNT}] logits) {{
 """
 
 
-class Calibration(NamedTuple):
-    """Each output's scale and shift, and the say that Naive Bayes has in polarity."""
-
-    scales: Floats
-    shifts: Floats
-    bayes_weight: float
-
-
-UNCALIBRATED = Calibration(np.ones(OUTPUT_COUNT), np.zeros(OUTPUT_COUNT), 0.0)
-
-
 @torch.no_grad()
-def export(
-    student: Student, vocabulary: Sequence[str], calibration: Calibration, path: Path
-) -> None:
-    """Write the network, with the calibration folded into its last layer."""
-    scales, shifts, bayes_weight = calibration
+def export(student: Student, vocabulary: Sequence[str], scales: Floats, path: Path) -> None:
+    """Write the network, with each output's scale folded into its last layer."""
     vectors = student.word_vectors(torch.arange(len(vocabulary) + 1))
     word_scales = vectors.abs().amax(dim=1, keepdim=True) / 127
     tensors = {
@@ -64,16 +49,14 @@ def export(
         "summary_weights": student.summary.weight,
         "summary_bias": student.summary.bias,
         "head_weights": (student.head.weight * torch.tensor(scales)[:, None]).float(),
-        "head_bias": (student.head.bias * torch.tensor(scales) + torch.tensor(shifts)).float(),
+        "head_bias": (student.head.bias * torch.tensor(scales)).float(),
     }
     model = onnx.parser.parse_model(_GRAPH)
     model.graph.initializer.extend(
         onnx.numpy_helper.from_array(np.asarray(tensor.detach()), name)
         for name, tensor in tensors.items()
     )
-    onnx.helper.set_model_props(
-        model, {VOCABULARY_KEY: "\n".join(vocabulary), BAYES_WEIGHT_KEY: str(bayes_weight)}
-    )
+    onnx.helper.set_model_props(model, {VOCABULARY_KEY: "\n".join(vocabulary)})
     onnx.checker.check_model(model, full_check=True)
     onnx.save(model, path)
 

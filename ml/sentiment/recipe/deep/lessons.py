@@ -11,9 +11,8 @@ from ml.sentiment.recipe.corpora import Row
 from ml.sentiment.recipe.deep.teacher import labelled_flags
 from ml.sentiment.scorer import prepare
 
-HINT_SIZE = 64
-# Two labellers agree on 87% of texts.
-LABEL_DOUBT = 0.12
+# Labels are sometimes wrong, so none is taught as certain.
+LABEL_DOUBT = 0.06
 # Weibo posts are another domain, and a tag from an emote is often wrong.
 LEANING_WEIGHT = 0.5
 
@@ -22,7 +21,7 @@ _SIDES = ({"negative", "angry", "fear", "sad", "0"}, {"positive", "happy", "1"})
 
 @dataclass
 class Lessons:
-    """One row a text. Class shares of all zeros teach nothing; nor does a NaN flag or hint."""
+    """One row a text. Class shares of all zeros teach nothing; nor does a NaN flag."""
 
     texts: list[str]
     polarity: torch.Tensor
@@ -30,14 +29,11 @@ class Lessons:
     """Negative or positive, for sources that have no neutral class."""
     emotion: torch.Tensor
     flags: torch.Tensor
-    hint: torch.Tensor
-    """A teacher's sentence vector, which says far more about a text than three numbers do."""
 
     @classmethod
     def blank(cls, texts: Sequence[str]) -> Self:
         shares = (torch.zeros(len(texts), size) for size in (len(POLARITIES), 2, len(EMOTIONS)))
-        unknown = (torch.full((len(texts), size), torch.nan) for size in (len(FLAGS), HINT_SIZE))
-        return cls(list(texts), *shares, *unknown)
+        return cls(list(texts), *shares, torch.full((len(texts), len(FLAGS)), torch.nan))
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
@@ -46,15 +42,17 @@ class Lessons:
 
 
 def from_comments(rows: Sequence[Row]) -> Lessons:
-    """Polarity, and whichever flags the rows carry.
-
-    A neutral comment also counts as calm, which Weibo's posts alone do not teach.
-    """
+    """Polarity, and whichever flags the rows carry."""
     lessons = Lessons.blank([prepare(row["text"]) for row in rows])
     lessons.polarity = _one_of(POLARITIES, rows) * (1 - LABEL_DOUBT) + LABEL_DOUBT / 3
-    is_neutral = torch.tensor([row["label"] == "neutral" for row in rows])
-    lessons.emotion[is_neutral, EMOTIONS.index("neutral")] = LEANING_WEIGHT
     lessons.flags = student_flags(labelled_flags(rows))
+    return lessons
+
+
+def with_calm(lessons: Lessons) -> Lessons:
+    """A neutral comment also counts as calm, which Weibo's posts alone do not teach."""
+    is_neutral = lessons.polarity.argmax(dim=1) == POLARITIES.index("neutral")
+    lessons.emotion[is_neutral, EMOTIONS.index("neutral")] = LEANING_WEIGHT
     return lessons
 
 

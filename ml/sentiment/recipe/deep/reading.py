@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import torch
 from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
@@ -15,14 +14,6 @@ log = logging.getLogger(__name__)
 
 TEXTS_PER_FILE = 2_000
 BATCH_SIZE = 32
-
-
-class Reading(NamedTuple):
-    """One row a text."""
-
-    polarity: torch.Tensor
-    flags: torch.Tensor
-    meaning: torch.Tensor
 
 
 class Reader:
@@ -37,7 +28,8 @@ class Reader:
         for path in folder.glob("*.pt"):
             self._rows.update(zip(*torch.load(path, weights_only=True), strict=True))
 
-    def read(self, folded: Sequence[str]) -> Reading:
+    def read(self, folded: Sequence[str]) -> torch.Tensor:
+        """A vector for each text."""
         unread = [text for text in dict.fromkeys(folded) if text not in self._rows]
         for start in range(0, len(unread), TEXTS_PER_FILE):
             texts = unread[start : start + TEXTS_PER_FILE]
@@ -47,16 +39,14 @@ class Reader:
             draft.replace(draft.with_suffix(".pt"))
             self._rows.update(zip(texts, rows, strict=True))
             log.info("%s: read %d of %d", self._folder.name, start + len(texts), len(unread))
-        outputs = torch.stack([self._rows[text] for text in folded]).float()
-        return Reading(*outputs.tensor_split([3, self._teacher.head.out_features], dim=1))
+        return torch.stack([self._rows[text] for text in folded]).float()
 
     @torch.inference_mode()
     def _outputs(self, folded: Sequence[str]) -> torch.Tensor:
         tokens = self._teacher.tokenize(folded)
         batches = batches_by_length([len(ids) for ids in tokens], BATCH_SIZE, epochs=1)
         outputs = [
-            torch.cat(self._teacher(self._teacher.pad([tokens[row] for row in batch])), dim=1)
-            for batch in batches
+            self._teacher(self._teacher.pad([tokens[row] for row in batch]))[1] for batch in batches
         ]
         order = torch.tensor([row for batch in batches for row in batch])
         return torch.cat(outputs)[order.argsort()].half()

@@ -100,5 +100,5 @@ def train_teacher(plan: Plan, rows: Sequence[Row], work: Path) -> Teacher:
     ]
     batches = batches_by_length([len(ids) for ids in tokens], BATCH_SIZE, plan.epochs)
     optimizer = torch.optim.AdamW(groups, fused=True)
-    fit(teacher, optimizer, batches, loss_of, work / f"{plan.name}.pt", plan.stop_at)
+    fit(teacher, [optimizer], batches, loss_of, work / f"{plan.name}.pt", plan.stop_at)
     return teacher

@@ -32,7 +32,7 @@ def batches_by_length(lengths: Sequence[int], size: int, epochs: int) -> list[Ba
 
 def fit(
     network: torch.nn.Module,
-    optimizer: torch.optim.Optimizer,
+    optimizers: Sequence[torch.optim.Optimizer],
     batches: Sequence[Batch],
     loss_of: Callable[[Batch], torch.Tensor],
     checkpoint: Path,
@@ -40,29 +40,34 @@ def fit(
 ) -> None:
     """Take one step a batch, going on from the checkpoint if there is one."""
     last = stop_at or len(batches)
-    peak_rates = [group["lr"] for group in optimizer.param_groups]
+    peak_rates = [group["lr"] for optimizer in optimizers for group in optimizer.param_groups]
     done = 0
     if checkpoint.exists():
         state = torch.load(checkpoint, weights_only=True)
         network.load_state_dict(state["network"])
-        optimizer.load_state_dict(state["optimizer"])
+        for optimizer, saved in zip(optimizers, state["optimizers"], strict=True):
+            optimizer.load_state_dict(saved)
         done = state["done"]
 
+    groups = [group for optimizer in optimizers for group in optimizer.param_groups]
     network.train()
     saved_at, losses = time.monotonic(), []
     for step in range(done + 1, last + 1):
         torch.manual_seed(SEED + step)  # A resumed run drops out the same units.
-        for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
+        for group, peak in zip(groups, peak_rates, strict=True):
             group["lr"] = peak * _rate_share(step / (len(batches) + 1))
         loss = loss_of(batches[step - 1])
         torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-        optimizer.step()
-        optimizer.zero_grad()
+        dense = [p for p in network.parameters() if p.grad is not None and not p.grad.is_sparse]
+        torch.nn.utils.clip_grad_norm_(dense, 1.0)
+        for optimizer in optimizers:
+            optimizer.step()
+            optimizer.zero_grad()
         losses.append(loss.item())
         if step == last or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
-            state = {"network": network.state_dict(), "optimizer": optimizer.state_dict()}
-            torch.save(state | {"done": step}, checkpoint.with_suffix(".part"))
+            state = {"network": network.state_dict(), "done": step}
+            state["optimizers"] = [optimizer.state_dict() for optimizer in optimizers]
+            torch.save(state, checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
             mean_loss = sum(losses) / len(losses)
             log.info("%s: step %d of %d, loss %.3f", checkpoint.stem, step, last, mean_loss)
