@@ -12,6 +12,7 @@ from ml.topics.candidates import Measures
 from ml.topics.examples import Record, features
 from ml.topics.relatedness import Floats, Numbers
 from ml.topics.versions import shipped_version
+from storage.drafts import write_private
 from storage.errors import ReelpulseError
 
 SHIPPED_FILE = MODELS / "filter.json"
@@ -65,8 +66,7 @@ class TopicFilter(msgspec.Struct):
         )
 
     def save(self, path: Path) -> None:
-        (draft := path.with_suffix(".part")).write_bytes(msgspec.json.encode(self))
-        draft.replace(path)
+        write_private(path, msgspec.json.encode(self))
 
 
 def own_filter_file(folder: Path) -> Path:
