@@ -1,8 +1,9 @@
 """The `duplicates` DAG's steps. Each finds its own work, and imports more only if it has any."""
 
 import shutil
+from collections import defaultdict
 
-from ml.duplicates.places import stills_folder, version
+from ml.duplicates.places import still_path, still_ticks, stills_folder, version
 from storage.connections import select, transaction
 from storage.media import MediaStore
 from storage.settings import Settings
@@ -53,14 +54,20 @@ def match_new_clips(settings: Settings) -> int:
 
 
 def picture_matches(settings: Settings) -> int:
-    """Keep stills of the clips that are in a pair, and of no others. Count the new ones."""
-    query = "select unnest(array[digest, copy_digest]) from marts.duplicate_pairs"
-    wanted, folder = {digest for (digest,) in select(settings, query)}, stills_folder(settings)
-    present = {path.name for path in folder.iterdir()}
-    for name in present - wanted:
-        shutil.rmtree(folder / name)
-    for digest in wanted - present:
-        from ml.duplicates.stills import save_stills
+    """Keep stills of the clips that are in a pair, and of no others. Count the clips decoded."""
+    wanted: defaultdict[str, set[int]] = defaultdict(set)
+    for pair in select(settings, "select digest, copy_digest, spans from marts.duplicate_pairs"):
+        wanted[pair.digest].update(still_ticks(pair.spans, "a").values())
+        wanted[pair.copy_digest].update(still_ticks(pair.spans, "b").values())
+    for folder in stills_folder(settings).iterdir():
+        if folder.name not in wanted and folder.is_dir():
+            shutil.rmtree(folder)
+    decoded_count = 0
+    for digest, ticks in wanted.items():
+        paths = {tick: still_path(settings, digest, tick) for tick in ticks}
+        if missing := {tick: path for tick, path in paths.items() if not path.exists()}:
+            from ml.duplicates.stills import save_stills
 
-        save_stills(MediaStore(settings).path(digest), folder / digest)
-    return len(wanted - present)
+            save_stills(MediaStore(settings).path(digest), missing)
+            decoded_count += 1
+    return decoded_count

@@ -1,22 +1,38 @@
 """Saves the frames by which the members' site shows two clips side by side."""
 
-import tempfile
+import io
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
-from ml.video.keyframes import read_keyframes
+from ml.duplicates.places import TICKS_A_SECOND
+from ml.video.bars import without_bars
+from ml.video.decoding import Clip, Pixels
 from ml.video.limits import UnreadableMediaError
+from storage.drafts import write_private
+
+_SIDE = 400
 
 
-def save_stills(clip: Path, folder: Path) -> None:
-    """The folder appears whole. It is empty if the clip cannot be read."""
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        draft = Path(scratch, folder.name)
-        draft.mkdir()
-        with suppress(UnreadableMediaError):
-            keyframes = read_keyframes(clip, per_second=2, side=400, most=120)
-            for seconds, pixels in zip(keyframes.seconds, keyframes.pixels, strict=True):
-                Image.fromarray(pixels).save(draft / f"{1000 * seconds:.0f}.jpg")
-        draft.rename(folder)
+def save_stills(clip: Path, paths: dict[int, Path]) -> None:
+    """By tick. A frame that cannot be decoded gets an empty file, so that it is not tried again."""
+    frames = _frames_at(clip, set(paths))
+    for tick, path in paths.items():
+        content = io.BytesIO()
+        if tick in frames:
+            Image.fromarray(frames[tick]).save(content, "JPEG")
+        path.parent.mkdir(exist_ok=True)
+        write_private(path, content.getvalue())
+
+
+def _frames_at(path: Path, ticks: set[int]) -> dict[int, Pixels]:
+    found = {}
+    with suppress(UnreadableMediaError), Clip(path) as clip:
+        frames = islice(clip.frames(TICKS_A_SECOND, _SIDE), max(ticks) + 1)
+        found = {tick: pixels for tick, pixels in enumerate(frames) if tick in ticks}
+    if not found:
+        return {}
+    return dict(zip(found, without_bars(np.stack(list(found.values()))), strict=True))

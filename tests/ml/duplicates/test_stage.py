@@ -1,9 +1,12 @@
 """Clips from their landing to the marts."""
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from ml.duplicates import library, stage
-from ml.duplicates.places import stills_folder
+from ml.duplicates.places import still_ticks, stills_folder
+from ml.duplicates.stills import save_stills
 from storage import batches
 from storage.landing import LandingZone
 from storage.media import MediaStore
@@ -66,7 +69,7 @@ def test_copies_reach_the_marts_and_follow_undo_and_replay(studio, tmp_path, mon
     batches.discard(studio.settings, [first_batch])
     studio.night(replay=True)
 
-    assert run(studio) == [1, 1, 1]
+    assert run(studio) == [1, 1, 2]
     assert studio.sql(clusters) == [("hers again", 2, 2, 705)]
     pairs = "select video_id, copy_video_id, (spans -> 0 ->> 'a_start')::float from duplicate_pairs"
     assert sorted(studio.sql(pairs)) == [
@@ -108,3 +111,17 @@ def test_a_clip_that_kills_the_decoder_or_is_missing_stops_no_other(studio, tmp_
     assert dict(studio.owner_sql(problems)) == {fatal: "unreadable", sound: None, lost: "missing"}
     store.put([content + b"\0"])
     assert run(studio)[:2] == [1, 1]
+
+
+def test_stills_of_a_short_stretch_in_a_long_clip_come_from_that_stretch(tmp_path):
+    times = [0, 601, 602, 603, 604, 1200]
+    frames = [np.full((36, 64, 3), 40 * shade, np.uint8) for shade in range(1, 7)]
+    clip = write_clip(tmp_path / "long.mkv", frames, times=times)
+    span = {"a_start": 0, "a_end": 3, "b_start": 601, "b_end": 604}
+    ticks = [*still_ticks([span], "b").values(), 10_000]
+    *shared, past_the_end = paths = [tmp_path / f"{tick}.jpg" for tick in ticks]
+
+    save_stills(clip, dict(zip(ticks, paths, strict=True)))
+
+    assert [np.mean(Image.open(path)) for path in shared] == pytest.approx([80, 120, 160], abs=5)
+    assert past_the_end.read_bytes() == b""
