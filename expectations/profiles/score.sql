@@ -61,12 +61,12 @@ rescored as (
                 - (published.sentiment = 'negative')::integer
             ))
         ) as shift
-    from build.stg_comments
+    from build.stg_comments as staged
     inner join marts.fct_comments as published using (platform, comment_id)
-    inner join tonight using (text_hash)
+    inner join tonight on staged.text_hash = tonight.text_hash
     left join raw.comment_models as routes using (platform, comment_id)
     inner join raw.scores
-        on scores.text_hash = tonight.text_hash
+        on tonight.text_hash = scores.text_hash
             and scores.model_version = coalesce(routes.model_version, tonight.model_version)
     where scores.model_version != published.model_version
         and not published.is_corrected

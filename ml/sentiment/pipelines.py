@@ -19,8 +19,6 @@ ALGORITHMS = ("svm", "maxent", "naive-bayes")
 MAX_FEATURES = 80_000
 NEVER = -1000.0
 
-Classifier = MultinomialNB | LogisticRegression | LinearSVC
-
 
 def vectorizer(min_texts: int = 1) -> CountVectorizer:
     """The commonest Boolean features, of those that enough texts have."""
@@ -45,7 +43,9 @@ def as_linear_model(fitted: Pipeline) -> LinearModel:
     return LinearModel(vocabulary, *class_weights(classifier), is_normalised=not is_bayes)
 
 
-def class_weights(classifier: Classifier, scale: float = 1) -> tuple[Floats, Floats]:
+def class_weights(
+    classifier: MultinomialNB | LogisticRegression | LinearSVC, scale: float = 1
+) -> tuple[Floats, Floats]:
     """A column of weights and a bias for each polarity. One that was never seen is never chosen."""
     if isinstance(classifier, MultinomialNB):
         seen_weights, seen_bias = classifier.feature_log_prob_.T, classifier.class_log_prior_

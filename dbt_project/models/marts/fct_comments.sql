@@ -36,7 +36,7 @@ left join {{ ref('int_reply_places') }} as places using (platform, comment_id)
 inner join {{ source('raw', 'wordings') }} as wordings using (text_hash)
 left join {{ source('raw', 'comment_models') }} as routes using (platform, comment_id)
 left join {{ source('raw', 'scores') }} as scores
-    on scores.text_hash = comments.text_hash
+    on comments.text_hash = scores.text_hash
         and scores.model_version = coalesce(routes.model_version, {{ champion_version() }})
 left join {{ source('app', 'corrections') }} as corrections using (platform, comment_id)
 -- Stored in this order, a video's day is a few pages, and its index fills from one end.

@@ -18,5 +18,5 @@ select
     noise.noise_reason is not null as is_noise
 from {{ ref('stg_danmaku') }} as danmaku
 left join {{ source('raw', 'scores') }} as scores
-    on scores.text_hash = danmaku.text_hash and scores.model_version = {{ champion_version() }}
+    on danmaku.text_hash = scores.text_hash and scores.model_version = {{ champion_version() }}
 left join {{ source('raw', 'danmaku_noise') }} as noise using (platform, danmaku_id)

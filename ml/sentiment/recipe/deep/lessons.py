@@ -32,8 +32,10 @@ class Lessons:
 
     @classmethod
     def blank(cls, texts: Sequence[str]) -> Self:
-        shares = (torch.zeros(len(texts), size) for size in (len(POLARITIES), 2, len(EMOTIONS)))
-        return cls(list(texts), *shares, torch.full((len(texts), len(FLAGS)), torch.nan))
+        sizes = (len(POLARITIES), 2, len(EMOTIONS))
+        polarity, leaning, emotion = (torch.zeros(len(texts), size) for size in sizes)
+        flags = torch.full((len(texts), len(FLAGS)), torch.nan)
+        return cls(list(texts), polarity, leaning, emotion, flags)
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
