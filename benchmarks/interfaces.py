@@ -32,10 +32,10 @@ PARTS: dict[str, Part] = {
     "warehouse": commands.warehouse,
     "site": pages.site,
     "upkeep": commands.upkeep,
-    "demo": commands.demo,
 }
 NEED_A_NIGHT = {"warehouse", "site", "upkeep"}
 UNTIMED = {
+    "demo": "It has one input, and [Operating](operating.md) gives its time",
     "login": "Waits for a person to sign in",
     "worker": "Runs until it is stopped",
     "topics fetch": "Waits on Wikipedia and Wikidata",
@@ -76,7 +76,7 @@ def _rounded(seconds: float) -> str:
 
 
 def rows_of(part: Part, trials: list[Trial]) -> Iterator[list[str]]:
-    """Each step on each size in turn. One that takes no input is timed on the last size alone."""
+    """Each step on each size in turn. A step that is timed once takes the last size."""
     try:
         for steps in zip(*map(part, trials), strict=True):
             first, cells = steps[0], []
@@ -84,7 +84,8 @@ def rows_of(part: Part, trials: list[Trial]) -> Iterator[list[str]]:
                 is_timed = trial is trials[-1] or not step.is_once
                 cells += measure(trial, step) if is_timed else ["", ""]
             if not first.is_set_up or "failed" in cells:
-                amounts = " / ".join(dict.fromkeys(f"{s.amount:,}" for s in steps if s.amount))
+                timed = steps[-1:] if first.is_once else steps
+                amounts = " / ".join(dict.fromkeys(f"{s.amount:,}" for s in timed if s.amount))
                 yield [first.name, f"{amounts} {first.unit}".strip(), *cells]
     except Exception as error:
         print(f"{part.__name__}: {error!r}", file=sys.stderr)

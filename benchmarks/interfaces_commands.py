@@ -8,7 +8,7 @@ from functools import cache, partial
 from typing import Any
 
 from interfaces_pages import add_members, in_home
-from interfaces_trials import PLATFORM, CommandError, Step, Trial
+from interfaces_trials import PLATFORM, POSTER_COUNT, CommandError, Step, Trial
 
 from crawlers.sample_site import SampleSite
 from reelpulse.runs.follow import failure_of, run_dag
@@ -19,7 +19,7 @@ from storage.connections import select
 
 def files(trial: Trial) -> Iterator[Step]:
     """What needs no server. Models are written aside, so the home keeps the shipped ones."""
-    size, command = trial.size, trial.command
+    size, command, knowledge = trial.size, trial.command, shlex.quote(str(trial.knowledge))
     texts, danmaku = (size.comments, "comments"), (size.comments, "danmaku")
     labels, judged = (size.labels, "labels"), (size.danmaku_labels, "labels")
     yield command("--help", repeats=5, is_once=True)
@@ -27,25 +27,22 @@ def files(trial: Trial) -> Iterator[Step]:
     yield command("sentiment phrases", "texts.csv", *texts)
     yield command("sentiment evaluate", "labels.csv", *labels)
     yield command("sentiment train", "labels.csv --out trained", *labels)
-    yield command("sentiment adapt", "--source labels.csv --target texts.csv --out adapted", *texts)
+    yield command(
+        "sentiment adapt", "--source labels.csv --target target.csv --out adapted", *labels
+    )
     yield command("sentiment models", is_once=True)
     yield command("danmaku score", "danmaku.csv", *danmaku)
     yield command("danmaku highlights", "danmaku.csv", *danmaku)
     yield command("danmaku evaluate", "danmaku_labels.csv", *judged)
     yield command("danmaku train", "danmaku_labels.csv --out denoiser", *judged)
     yield command("duplicates find", "clips", size.clips, "clips")
-    yield _load_topics(trial)
+    yield command("topics load", knowledge, unit="The demo's knowledge / 170,655 entities")
     yield command("topics link", "titles.csv", size.titles, "videos")
     yield command("topics sources", is_once=True)
     yield command("topics refresh", unit="Nothing new", is_once=True)
     yield command("visual prepare", unit="The model is cached", is_once=True)
     yield command("visual score", "pictures", size.pictures, "pictures")
     yield command("visual covers", "clip.mp4", unit="A clip")
-
-
-def _load_topics(trial: Trial) -> Step:
-    entities = "The demo's / 170,655 entities"
-    return trial.command("topics load", shlex.quote(str(trial.knowledge)), unit=entities)
 
 
 def night(trial: Trial) -> Iterator[Step]:
@@ -73,7 +70,7 @@ def night(trial: Trial) -> Iterator[Step]:
         yield dag("nightly", *comments)
         yield dag("duplicates", size.clips, "clips")
         yield dag("topics", unit="300 videos")
-        yield dag("visual", size.posters + size.clips, "posters and clips")
+        yield dag("visual", POSTER_COUNT + size.clips, "posters and clips")
         yield dag("mail", unit="3 members")
         yield dag("exchange", unit="An upload")
         yield dag("topic_knowledge", unit="Nothing new")
@@ -91,11 +88,10 @@ def warehouse(trial: Trial) -> Iterator[Step]:
     yield command("status", "", *comments)
     yield command("sql", by_video, size.comments, "comments, grouped")
     yield command("sql --format csv", every, *comments)
-    yield command("sql --out rows.xlsx", every, *comments)
     yield command("report", "", *comments)
     yield command("visual reactions", "pictures", *pictures)
-    yield command("visual find", "可爱", size.posters + size.clips, "posters and clips")
-    yield command("visual suggest", str(min((trial.folder / "pictures").iterdir())), *comments)
+    yield command("visual find", "可爱", POSTER_COUNT + size.clips, "posters and clips")
+    yield command("visual suggest", "pictures/0.jpg", *comments)
     yield command("sentiment accept", is_once=True)
     yield command("label video", "v1 --sponsored", is_once=True)
     yield command("label comment", f"{_a_comment(trial).comment_id} positive", is_once=True)
@@ -114,19 +110,16 @@ def upkeep(trial: Trial) -> Iterator[Step]:
     yield command("backup", "backup.tar", *comments)
     yield Step("`restore`", partial(trial.run, "restore backup.tar", trial.restored), *comments)
     stop_everything(trial.restored)
-    yield command("import", f"today.csv --platform {PLATFORM}", unit="One row")
-    yield command("forget", _a_comment(trial).author_key, *comments)
-    yield command("replay", "", *comments)
+    yield command("import", f"today.csv --platform {PLATFORM}", unit="One row", is_once=True)
+    # Each is a whole night, and DAG `nightly` shows what one costs in the small home.
+    yield command("forget", _a_comment(trial).author_key, *comments, is_once=True)
+    yield command("replay", "", *comments, is_once=True)
     yield command("warehouse freshness", is_once=True)
     query = "select batch_id from raw.comments group by 1 order by count(*) desc limit 1"
     ((batch_id,),) = select(trial.settings, query)
     yield command("batches discard", str(batch_id), *comments)
     yield command("up", is_once=True)
     yield command("down", is_once=True)
-
-
-def demo(trial: Trial) -> Iterator[Step]:
-    yield trial.command("demo", unit="Three nights of the sample site", is_once=True)
 
 
 def _a_comment(trial: Trial) -> Any:

@@ -124,7 +124,7 @@ def site(trial: Trial) -> Iterator[Step]:
             repeats = 1 if name.startswith("export") else REPEATS
             yield Step(f"Page: {name}", partial(get, name), repeats=repeats)
         clip = (trial.folder / "clip.mp4").read_bytes()
-        picture = min((trial.folder / "pictures").iterdir()).read_bytes()
+        picture = (trial.folder / "pictures/0.jpg").read_bytes()
         try_cover = partial(post, "cover", 200, {}, uploads=picture)
         yield Step("Form: cover", try_cover, unit="A picture, and loading the model")
         upload = partial(post, "upload", 302, {"title": "Another"}, file=clip)

@@ -19,12 +19,14 @@ from homes import REELPULSE, VIDEO_COUNT, Row, environment, write_studio, write_
 from crawlers.importers.importer import Importer
 from crawlers.importers.options import ImportOptions
 from ml.topics.knowledge.loading import DEMO_KNOWLEDGE
+from ml.visual.reactions.bayes import LEAST_PICTURES
 from storage.landing import LandingZone
 from storage.settings import Settings
 
 PLATFORM = "bilibili"
 # Reactions are learnt only where there is a link to find, so each kind of poster draws one word.
 REACTIONS = {"Dog": "可爱", "Lake": "风景", "Cat": "可爱", "Beach": "风景"}
+POSTER_COUNT = LEAST_PICTURES + 2
 _PAIRED_CLIPS = ("toy_pig", "flower", "toy_rabbit", "carphone", "bunny_burrow", "bikes")
 _TIMEOUT_SECONDS = 600
 
@@ -36,14 +38,13 @@ class Size(NamedTuple):
     danmaku_labels: int
     titles: int
     pictures: int
-    posters: int
     clips: int
     clip: str
 
 
 SIZES = {
-    "small": Size("small", 1_000, 500, 3_000, 20, 1, 32, 2, "car_park.mp4"),
-    "large": Size("large", 100_000, 5_000, 8_500, 2_000, 20, 40, 12, "doorknob.mp4"),
+    "small": Size("small", 1_000, 500, 3_000, 20, 2, 2, "car_park.mp4"),
+    "large": Size("large", 100_000, 5_000, 8_500, 2_000, 20, 8, "doorknob.mp4"),
 }
 
 
@@ -115,6 +116,7 @@ class Trial:
         tables = {
             "today": [{"video_id": "v0", "snapshot_date": today, "view_count": 20_000}],
             "texts": [{"text": text} for text in texts[: size.comments]],
+            "target": [{"text": text} for text in texts[: size.labels]],
             "labels": [{"text": row["text"], "label": row["label"]} for row in labels],
             "danmaku": [_danmaku(row, row["cid"]) for row in danmaku],
             "danmaku_labels": judged,
@@ -135,11 +137,11 @@ class Trial:
         }
         for name, rows in tables.items():
             write_table(self.folder / f"{name}.csv", rows)
-        for picture in sorted((data / "images/oasis").iterdir())[: size.pictures]:
-            shutil.copy(picture, self.folder / "pictures")
+        for number, picture in enumerate(sorted(data.glob("images/oasis/*"))[: size.pictures]):
+            shutil.copy(picture, self.folder / f"pictures/{number}.jpg")
         pairs = [clip for name in _PAIRED_CLIPS for clip in data.glob(f"videos/*/{name}[._]*")]
-        for clip in pairs[: size.clips]:
-            shutil.copy(clip, self.folder / "clips")
+        for number, clip in enumerate(pairs[: size.clips]):
+            shutil.copy(clip, self.folder / f"clips/{number:02}{clip.suffix}")
         shutil.copy(data / "videos/distinct" / size.clip, self.folder / "clip.mp4")
 
     def land_media(self) -> None:
@@ -158,7 +160,7 @@ class Trial:
             (self.data / "images" / row["file"], word)
             for row in rows
             if (word := REACTIONS.get(row["theme"]))
-        ][: self.size.posters]
+        ][:POSTER_COUNT]
 
 
 @cache
