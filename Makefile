@@ -10,8 +10,9 @@ demo: .venv/.product browser
 
 install: .venv/.dev browser
 
+# Three on two cores, since many tests wait for a server.
 test: install
-	$(BIN)/pytest --numprocesses=2 --dist=worksteal
+	$(BIN)/pytest --numprocesses=3 --dist=worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check

@@ -23,6 +23,11 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest go first, so that no core is left waiting for one at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in {"end_to_end", "faults"})
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     """Real recordings and corpora, which are other people's and so are not in the repository."""

@@ -8,7 +8,6 @@ from expectations.checkpoint import find_breaches
 from expectations.suites import SUITES
 from storage import batches, records
 from storage.errors import ReelpulseError
-from tests import studio as studio_module
 from tests.studio import comment, coverage, video
 
 
@@ -56,14 +55,14 @@ def test_a_replay_with_a_half_broken_parser_takes_nothing_from_readers(studio, m
     studio.land(*(comment(str(n)) for n in range(30)))
     studio.night()
     last_good = studio.marts()
-    parse = studio_module.parse_records
+    parse = studio.parse
 
     def parse_all_but_the_last(page):
         yield from list(parse(page))[:-1]
         raise KeyError("replies")
 
     with monkeypatch.context() as broken:
-        broken.setattr(studio_module, "parse_records", parse_all_but_the_last)
+        broken.setattr(studio, "parse", parse_all_but_the_last)
         with pytest.raises(ReelpulseError, match=r"readers have seen is now held.*replay again"):
             studio.night(replay=True)
     assert studio.marts() == last_good
