@@ -31,7 +31,9 @@ class CodeIndex:
         self._index: faiss.IndexBinary = faiss.IndexBinaryFlat(bits)
         if len(codes) > _EXHAUSTIVE:
             # A sample of the codes serves as the lists' centres, and needs no training.
-            self._index.add(np.random.default_rng(0).choice(codes, isqrt(len(codes))))
+            # So many that choosing the lists costs about as much as reading them.
+            list_count = isqrt(len(codes) * _LISTS_PROBED // 2)
+            self._index.add(np.random.default_rng(0).choice(codes, list_count))
             lists = faiss.IndexBinaryIVF(self._index, bits, self._index.ntotal)
             lists.nprobe = _LISTS_PROBED
             self._index = lists
