@@ -9,6 +9,7 @@ from torch.ao.quantization import per_channel_dynamic_qconfig, quantize_dynamic
 
 from ml.sentiment.recipe.deep.teacher import Teacher
 from ml.sentiment.recipe.deep.training import batches_by_length
+from storage.drafts import private_draft
 
 log = logging.getLogger(__name__)
 
@@ -34,9 +35,8 @@ class Reader:
         for start in range(0, len(unread), TEXTS_PER_FILE):
             texts = unread[start : start + TEXTS_PER_FILE]
             rows = self._outputs(texts)
-            draft = self._folder / f"{len(self._rows)}.part"
-            torch.save((texts, rows), draft)
-            draft.replace(draft.with_suffix(".pt"))
+            with private_draft(self._folder / f"{len(self._rows)}.pt") as draft:
+                torch.save((texts, rows), draft)
             self._rows.update(zip(texts, rows, strict=True))
             log.info("%s: read %d of %d", self._folder.name, start + len(texts), len(unread))
         return torch.stack([self._rows[text] for text in folded]).float()

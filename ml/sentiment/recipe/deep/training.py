@@ -9,6 +9,8 @@ from pathlib import Path
 import torch
 from torch.nn import functional
 
+from storage.drafts import private_draft
+
 log = logging.getLogger(__name__)
 
 SEED = 0
@@ -67,8 +69,8 @@ def fit(
         if step == last or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
             state = {"network": network.state_dict(), "done": step}
             state["optimizers"] = [optimizer.state_dict() for optimizer in optimizers]
-            torch.save(state, checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
+            with private_draft(checkpoint) as draft:
+                torch.save(state, draft)
             mean_loss = sum(losses) / len(losses)
             log.info("%s: step %d of %d, loss %.3f", checkpoint.stem, step, last, mean_loss)
             saved_at, losses = time.monotonic(), []
