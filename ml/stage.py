@@ -47,12 +47,16 @@ class _Models(NamedTuple):
     def versions(self) -> list[str]:
         return [model.version for model in (self.champion, *self.by_domain.values())]
 
+    @property
+    def joint_version(self) -> str:
+        return " ".join(self.versions)
+
 
 def mark_for_rescoring(settings: Settings) -> int:
     """Mark the newest rows that an earlier model scored, up to the limit, and count them."""
     models = _models_in_use(settings)
     with transaction(settings) as work:
-        if recall(work, Fact.WHOLLY_SCORED_BY) == " ".join(models.versions):
+        if recall(work, Fact.WHOLLY_SCORED_BY) == models.joint_version:
             return 0
         work.execute(
             f"""
@@ -76,7 +80,7 @@ def mark_for_rescoring(settings: Settings) -> int:
         if marked_count := work.rowcount:
             remember(work, Fact.WHOLLY_SCORED_BY, None)
         else:
-            remember(work, Fact.WHOLLY_SCORED_BY, " ".join(models.versions))
+            remember(work, Fact.WHOLLY_SCORED_BY, models.joint_version)
             work.execute("delete from raw.scores where model_version != all(%s)", [models.versions])
     return marked_count
 
@@ -100,7 +104,7 @@ def score_staged_texts(settings: Settings) -> int:
     with transaction(settings) as work:
         remember(work, Fact.MODEL_VERSION, models.champion.version)
         # A model may have changed mid-run.
-        if recall(work, Fact.WHOLLY_SCORED_BY) != " ".join(models.versions):
+        if recall(work, Fact.WHOLLY_SCORED_BY) != models.joint_version:
             remember(work, Fact.WHOLLY_SCORED_BY, None)
         refresh_statistics(work, "raw.scores", scored_count)
     return scored_count
