@@ -7,13 +7,13 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from crawlers.importers.folders import visible_files
 from ml.video.limits import UnreadableMediaError
 from ml.visual import queries
 from ml.visual.sightings import Sighting, Sightings
 from reelpulse.output import say
 from storage.connections import select
 from storage.errors import ReelpulseError
+from storage.folders import files_at
 from storage.masking import storable
 from storage.media import kind_by_name
 from storage.settings import Settings
@@ -32,7 +32,8 @@ def sight_files(paths: list[Path]) -> Iterator[Seen]:
     """Each file in order. One that cannot be read stops no other; it is an error if none can."""
     # A file's trouble is told in one line of ours, which names it.
     warnings.filterwarnings("ignore", module="PIL")
-    files = [file for path in paths for file in _files_at(path)]
+    if not (files := list(files_at(paths, _is_named_as_media))):
+        raise ReelpulseError(f"{paths[0]} holds no picture or clip: name the files themselves.")
     results = Sightings(Settings()).of_files(files)
     refusals: list[UnreadableMediaError] = []
     for first_readable in results:
@@ -65,14 +66,5 @@ def _seen(file: Path, result: Sighting | UnreadableMediaError) -> Seen:
     return Seen(name, sighting, note and f"The file {note}")
 
 
-def _files_at(path: Path) -> list[Path]:
-    if not path.exists():
-        raise ReelpulseError(f"There is no {path}: check its name.")
-    if not path.is_dir():
-        return [path]
-    files = [
-        f for f in visible_files(path) if kind_by_name(f) or f.suffix.lower() in _RARER_SUFFIXES
-    ]
-    if not files:
-        raise ReelpulseError(f"{path} holds no picture or clip: name the files themselves.")
-    return files
+def _is_named_as_media(file: Path) -> bool:
+    return bool(kind_by_name(file)) or file.suffix.lower() in _RARER_SUFFIXES

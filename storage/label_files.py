@@ -5,10 +5,10 @@ from pathlib import Path
 
 from storage.erased import Erased, text_digest
 from storage.errors import ReelpulseError
+from storage.folders import visible_files
 from storage.masking import mask_text
 from storage.records import ROW_NUMBER_LENGTH
 from storage.tables import read_texts, unguarded
-from storage.tables.folders import label_files
 from storage.tables.pruning import drop_rows
 
 
@@ -16,7 +16,7 @@ def drop_labels(folder: Path, erased: Erased, text_digests: set[str]) -> None:
     """A row is theirs if it has their key, one of their posts' ids, or a text of theirs alone."""
     post_ids = {post_id for _, _, post_id, _ in erased.posts if len(post_id) > ROW_NUMBER_LENGTH}
     marks = {"author_key": erased.author_keys, "comment_id": post_ids, "danmaku_id": post_ids}
-    for path in label_files(folder, "**/*"):
+    for path in visible_files(folder):
         try:
             table = read_texts(path)
             places = {

@@ -3,20 +3,10 @@
 from pathlib import Path
 
 from storage.errors import ReelpulseError
+from storage.folders import visible_files
 
 # Not .txt, which in a folder is more often a note or a log than a list of comments.
 _SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".xml", ".pb", "seg.so")
-# Hidden files, Excel's lock files, and what macOS adds to an archive.
-_IGNORED_PREFIXES = (".", "~$", "__MACOSX")
-
-
-def visible_files(folder: Path) -> list[Path]:
-    return [
-        path
-        for path in sorted(folder.rglob("*"))
-        if not any(part.startswith(_IGNORED_PREFIXES) for part in path.relative_to(folder).parts)
-        and path.is_file()
-    ]
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from storage.errors import ReelpulseError
+from storage.folders import visible_files
 from storage.tables import TextTable, read_labelled
-from storage.tables.folders import label_files
 
 _SPELLINGS = {
     spelling: label
@@ -46,7 +46,7 @@ def read_training_labels(paths: Iterable[Path]) -> Labelled:
 
 def read_label_folder(folder: Path) -> Labelled:
     """Every file in a folder such as `<home>/labels`, by name. A missing folder is empty."""
-    return read_training_labels(label_files(folder))
+    return read_training_labels(visible_files(folder, "*"))
 
 
 def _splits(table: TextTable) -> list[str]:

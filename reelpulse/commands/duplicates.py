@@ -40,16 +40,12 @@ def find(
 
 def _files(paths: list[Path]) -> list[Path]:
     """Each once, however often it is named."""
-    from crawlers.importers.folders import visible_files
+    from storage.folders import files_at
     from storage.media import kind_by_name
 
     files: dict[Path, Path] = {}
-    for path in paths:
-        if not path.exists():
-            raise ReelpulseError(f"{path} does not exist: check its name.")
-        inside = (file for file in visible_files(path) if kind_by_name(file) == "clip")
-        for file in inside if path.is_dir() else [path]:
-            files.setdefault(file.resolve(), file)
+    for file in files_at(paths, lambda file: kind_by_name(file) == "clip"):
+        files.setdefault(file.resolve(), file)
     return list(files.values())
 
 
