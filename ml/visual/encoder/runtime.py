@@ -1,6 +1,5 @@
 """Turns pictures into embeddings: on a GPU in float32, or else in 8 bits, a picture to a core."""
 
-import os
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +8,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from ml.cores import core_count
 from ml.video.decoding import Pixels
 from ml.visual.arrays import Floats
 from ml.visual.encoder.shape import PIXELS, SIDE
@@ -21,8 +21,7 @@ _MOST_THREADS = 16
 
 
 def thread_count() -> int:
-    usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
-    return min(len(usable) or os.cpu_count() or 1, _MOST_THREADS)
+    return core_count(_MOST_THREADS)
 
 
 def squared(pixels: Pixels) -> Pixels:
