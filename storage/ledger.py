@@ -78,6 +78,7 @@ def start_again(work: cursor) -> None:
         where status = 'published' or (status = 'held' and held_by_gate = 'load')
     """)
     remember(work, Fact.BUILT_BY, None)
+    remember(work, Fact.REACTIONS_LEARNT_FROM, None)
 
 
 def is_rebuild(work: cursor, fingerprint: str) -> bool:
