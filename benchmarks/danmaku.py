@@ -24,6 +24,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
+from ml.arrays import Floats, Integers
 from ml.danmaku import wording
 from ml.danmaku.bursts import find_bursts
 from ml.danmaku.denoiser import Denoiser, Remark
@@ -36,7 +37,6 @@ from ml.danmaku.pools import prepare
 from ml.danmaku.recipe import corpus
 from ml.danmaku.recipe.corpus import Line, as_examples
 from ml.danmaku.recipe.shipped import learn_background, train_gcced
-from ml.sentiment.model import Floats, Integers
 from ml.sentiment.recipe.corpora import Corpora
 from reelpulse.danmaku_files import DanmakuFile
 from reelpulse.output import Format, print_rows

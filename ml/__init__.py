@@ -1,1 +1,1 @@
-"""Models and algorithms. They take texts or arrays, and know no database."""
+"""Models, which take texts or arrays, and the stages that run them on the warehouse."""

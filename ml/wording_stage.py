@@ -9,32 +9,38 @@ from ml.text.terms import Wording, WordingReader
 from storage.aspects import own_list, read_list
 from storage.bulk import copy_rows
 from storage.connections import select, transaction
-from storage.errors import ReelpulseError
 from storage.settings import Settings
 
 _TEXTS_A_STEP = 20_000
+# Fewer are read in less time than another process takes to start.
+_TEXTS_WORTH_A_PROCESS = 10_000
+_COMMENT_TEXTS = "select text_hash, text from build.stg_texts where is_comment"
 
 
 @contextmanager
 def reading_wording(settings: Settings) -> Iterator[None]:
-    """Do it in another process while the block runs, since scoring often leaves a core idle."""
-    _aspect_words(settings)  # A mistake in the list is reported from here, in its own words.
+    """A large night's are read by another process while the block runs, on an idle core."""
+    aspect_words = _aspect_words(settings)  # A mistake in the list is reported by this process.
+    if not select(settings, f"{_COMMENT_TEXTS} offset %s limit 1", [_TEXTS_WORTH_A_PROCESS]):
+        _read_staged(settings, aspect_words)
+        yield
+        return
     with subprocess.Popen([sys.executable, "-P", "-m", __name__]) as reader:
         try:
             yield
         except BaseException:
             reader.kill()
             raise
-    if reader.returncode:
-        raise ReelpulseError("Finding the comments' words failed: see the score task's log.")
+    if reader.returncode:  # Not a ReelpulseError, after which the task would not be tried again.
+        raise ChildProcessError("Finding the comments' words failed")
 
 
-def read_staged_wording(settings: Settings) -> None:
+def _read_staged(settings: Settings, aspect_words: list[tuple[str, str]]) -> None:
     """Fill `raw.wordings` with tonight's comments. It is quick enough to need no cache."""
-    reader = WordingReader(_aspect_words(settings))
+    reader = WordingReader(aspect_words)
     with transaction(settings) as work, closing(work.connection.cursor("texts")) as staged:
         work.execute("truncate raw.wordings")
-        staged.execute("select text_hash, text from build.stg_texts where is_comment")
+        staged.execute(_COMMENT_TEXTS)
         while step := staged.fetchmany(_TEXTS_A_STEP):
             rows = ((text_hash, *reader.read(text)) for text_hash, text in step)
             copy_rows(work, "wordings", ("text_hash", *Wording._fields), rows)
@@ -48,4 +54,4 @@ def _aspect_words(settings: Settings) -> list[tuple[str, str]]:
 
 
 if __name__ == "__main__":
-    read_staged_wording(Settings())
+    _read_staged(Settings(), _aspect_words(Settings()))

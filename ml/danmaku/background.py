@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from ml.arrays import Floats, Integers
 from ml.danmaku.grams import BITS, LAST_CHARACTER, Grams
-from ml.sentiment.model import Floats, Integers
 
 
 @dataclass(frozen=True)

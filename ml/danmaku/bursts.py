@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ml.sentiment.model import Floats, Integers
+from ml.arrays import Floats, Integers
 
 MOST_BURSTS = 10
 _WIDTHS_SECONDS = (3, 5, 8, 12)

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ml.arrays import Floats, Integers, Mask
 from ml.danmaku.background import Background
 from ml.danmaku.grams import Grams, means
-from ml.danmaku.pools import MAX_OFFSET_MS, UNTIMED, Mask, Pools
-from ml.sentiment.model import Floats, Integers
+from ml.danmaku.pools import MAX_OFFSET_MS, UNTIMED, Pools
 
 _REACHES_MS = (3_000, 12_000)
 # A pool with fewer characters than this says little about what the video is about.

@@ -6,10 +6,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ml.danmaku.arrays import Arrays
+from ml.arrays import Arrays, Floats, Integers
 from ml.danmaku.examples import CLASSES
 from ml.danmaku.pools import Pools
-from ml.sentiment.model import Floats, Integers
 from storage.records import FIRST_SCRIPT_MODE
 
 # Bounds memory. A pool is never split, whatever its size.

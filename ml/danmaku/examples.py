@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ml.danmaku.pools import Mask, Pools
+from ml.arrays import Mask
+from ml.danmaku.pools import Pools
 from storage.errors import ReelpulseError
 
 CLASSES = ("keep", "advert", "meaningless", "irrelevant")

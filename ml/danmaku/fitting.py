@@ -3,9 +3,8 @@
 import numpy as np
 from scipy import optimize, sparse
 
+from ml.arrays import Floats, Mask, softmax
 from ml.danmaku.examples import CLASSES
-from ml.danmaku.pools import Mask
-from ml.sentiment.model import Floats, softmax
 
 # How dearly weights pay for moving from where they started.
 _PENALTY = 0.4

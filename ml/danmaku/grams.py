@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ml.sentiment.model import Floats, Integers
+from ml.arrays import Floats, Integers
 
 # Folding removes both from every text.
 START, END = "\x02", "\x03"

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ml.arrays import Integers
 from ml.danmaku.bursts import Burst, find_bursts
 from ml.danmaku.denoiser import Remark, Verdict, pools_of
 from ml.danmaku.grams import Grams
 from ml.danmaku.pools import UNTIMED, Pools, known_offsets
 from ml.danmaku.wording import ngrams
-from ml.sentiment.model import Integers
 from ml.text.words import segmenter
 
 _TYPICAL_COUNT = 3

@@ -6,13 +6,12 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from ml.arrays import Arrays, Floats, Mask, softmax
 from ml.danmaku import wording
-from ml.danmaku.arrays import Arrays
 from ml.danmaku.background import Background
 from ml.danmaku.context import context
 from ml.danmaku.grams import Grams
-from ml.danmaku.pools import Mask, Pools
-from ml.sentiment.model import Floats, softmax
+from ml.danmaku.pools import Pools
 
 # The smaller a group's scale, the more training holds its weights down.
 SCALES = {"ngrams": 1.0, "bias": 3.0, "cues": 0.5, "texture": 0.1, "context": 0.06}

@@ -1,12 +1,10 @@
 """Finds, versions, reads and writes noise models."""
 
-import zlib
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 
-from ml.danmaku.arrays import load_arrays, save_arrays
+from ml.arrays import DAMAGE, load_arrays, save_arrays
 from ml.danmaku.denoiser import Denoiser
 from ml.text.versioning import model_digest
 from storage.errors import ReelpulseError
@@ -25,8 +23,9 @@ def own_file(models_dir: Path) -> Path:
 def find_model(name: str | None = None, models_dir: Path | None = None) -> Path:
     """A shipped model or the one in a folder; by default the home's own, or else `linear`."""
     if name is None:
-        has_own = models_dir and own_file(models_dir).is_file()
-        return own_file(models_dir) if models_dir and has_own else SHIPPED["linear"]
+        if models_dir and own_file(models_dir).is_file():
+            return own_file(models_dir)
+        return SHIPPED["linear"]
     path = SHIPPED.get(name, Path(name) / FOLDER_FILE)
     if not path.is_file():
         raise ReelpulseError(
@@ -52,7 +51,7 @@ def load_denoiser(path: Path = SHIPPED["linear"]) -> Denoiser:
         saved = load_arrays(path)
         kind = GccedModel if "edges" in saved else LinearModel
         return Denoiser(kind.from_arrays(saved), float(saved["threshold"]))
-    except (BadZipFile, EOFError, KeyError, ValueError, zlib.error):
+    except DAMAGE:
         raise ReelpulseError(
             f"The noise model {path} is damaged or outdated: delete it, or train it again."
         ) from None

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.metrics import average_precision_score, roc_auc_score
 
+from ml.arrays import Floats, Mask
 from ml.danmaku.denoiser import Denoiser
 from ml.danmaku.examples import Examples
-from ml.danmaku.pools import Mask
-from ml.sentiment.model import Floats
 
 
 class Figures(NamedTuple):

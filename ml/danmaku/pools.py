@@ -5,12 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Self, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ml.sentiment.model import Integers
+from ml.arrays import Integers, Mask
 from ml.text.folding import clip, fold
 
-Mask = NDArray[np.bool_]
 Key = TypeVar("Key", bound=Hashable)
 
 # Sites stop a danmaku at 100 characters, and the long ones repeat themselves.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ml.danmaku.arrays import load_arrays
+from ml.arrays import Mask, load_arrays
 from ml.danmaku.denoiser import Denoiser
 from ml.danmaku.examples import Examples
 from ml.danmaku.fitting import cross_validate, fit, threshold_for
@@ -13,7 +13,6 @@ from ml.danmaku.gcced.graph import learn_graph
 from ml.danmaku.linear import LinearModel, features
 from ml.danmaku.loading import SHIPPED
 from ml.danmaku.metrics import Figures, evaluate, labelled_chances, measure
-from ml.danmaku.pools import Mask
 from storage.errors import ReelpulseError
 
 # With fewer, the threshold would rest on two or three danmaku.

@@ -9,10 +9,9 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
+from ml.arrays import Floats, Integers, Mask
 from ml.danmaku.background import Background
 from ml.danmaku.grams import BITS, LAST_CHARACTER, Grams, means
-from ml.danmaku.pools import Mask
-from ml.sentiment.model import Floats, Integers
 
 # N-grams are hashed, so that a user's labels can teach ones that the shipped model never met.
 HASH_BITS = 20

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import minimize
 
+from ml.arrays import Floats, Integers
 from ml.sentiment.calibration import cross_entropy
 from ml.sentiment.linear import AmendedModel, LinearModel
-from ml.sentiment.model import POLARITIES, Floats, Integers, Model
+from ml.sentiment.model import POLARITIES, Model
 from ml.sentiment.pipelines import vectorizer
 
 # The pull of each weight toward leaving the champion alone.

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import minimize
 
-from ml.sentiment.model import Floats, Integers, softmax
+from ml.arrays import Floats, Integers, softmax
 
 
 def cross_entropy(logits: Floats, classes: Integers) -> tuple[float, Floats]:

@@ -9,8 +9,9 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
+from ml.arrays import Floats
 from ml.sentiment.linear import LinearModel, features_of
-from ml.sentiment.model import EMOTIONS, FLAGS, POLARITIES, Floats, Logits
+from ml.sentiment.model import EMOTIONS, FLAGS, POLARITIES, Logits
 from ml.text.glosses import spelled_out
 from ml.text.words import segmenter
 

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from ml.arrays import load_arrays, save_arrays
 from ml.sentiment.linear import LinearModel
 from ml.sentiment.scorer import MAX_CHARACTERS
 from ml.text.language import Language
@@ -21,14 +22,14 @@ class FolderModel(NamedTuple):
     """How many characters of a text it reads."""
 
     def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
         notes = {"version": FORMAT_VERSION, "language": self.language.name, "length": self.length}
-        self.model.save(folder / FOLDER_FILE, notes)
+        arrays = {name: np.array(note) for name, note in notes.items()}
+        save_arrays(folder / FOLDER_FILE, self.model.arrays() | arrays)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        path = folder / FOLDER_FILE
-        with np.load(path, allow_pickle=False) as saved:
-            refuse_newer(str(path), int(saved.get("version", FORMAT_VERSION)), FORMAT_VERSION)
-            language = Language[str(saved.get("language", Language.CHINESE.name))]
-            return cls(LinearModel.load(path), language, int(saved.get("length", MAX_CHARACTERS)))
+        saved = load_arrays(path := folder / FOLDER_FILE)
+        refuse_newer(str(path), int(saved.get("version", FORMAT_VERSION)), FORMAT_VERSION)
+        language = Language[str(saved.get("language", Language.CHINESE.name))]
+        length = int(saved.get("length", MAX_CHARACTERS))
+        return cls(LinearModel.from_arrays(saved), language, length)

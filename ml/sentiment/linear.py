@@ -1,20 +1,19 @@
 """Linear models over words and n-grams. They are fitted elsewhere, and run on numpy alone."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, repeat
 from operator import add
 from pathlib import Path
-from types import MappingProxyType
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from ml.sentiment.model import Floats, Logits, Model
+from ml.arrays import Arrays, Floats, load_arrays, pack_lines, save_arrays, unpack_lines
+from ml.sentiment.model import Logits, Model
 from ml.text.words import segmenter
-from storage.drafts import private_draft
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
@@ -57,27 +56,25 @@ class LinearModel:
             sums /= np.sqrt(counts.clip(1))[:, None]
         return sums + self.bias
 
-    def save(self, path: Path, notes: Mapping[str, Any] = MappingProxyType({})) -> None:
-        """Write plain arrays: loading them can run no code."""
-        with private_draft(path) as file:
-            np.savez_compressed(
-                file,
-                vocabulary=np.frombuffer("\n".join(self.vocabulary).encode(), np.uint8),
-                weights=self.weights.astype(np.float16),
-                bias=self.bias,
-                is_normalised=self.is_normalised,
-                **notes,
-            )
+    def arrays(self) -> Arrays:
+        return {
+            "vocabulary": pack_lines(self.vocabulary),
+            "weights": self.weights.astype(np.float16),
+            "bias": self.bias,
+            "is_normalised": np.array(self.is_normalised),
+        }
+
+    @classmethod
+    def from_arrays(cls, saved: Arrays) -> Self:
+        vocabulary, weights = unpack_lines(saved["vocabulary"]), saved["weights"].astype(np.float32)
+        return cls(vocabulary, weights, saved["bias"], bool(saved["is_normalised"]))
+
+    def save(self, path: Path) -> None:
+        save_arrays(path, self.arrays())
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        with np.load(path, allow_pickle=False) as saved:
-            return cls(
-                saved["vocabulary"].tobytes().decode().split("\n"),
-                saved["weights"].astype(np.float32),
-                saved["bias"],
-                bool(saved["is_normalised"]),
-            )
+        return cls.from_arrays(load_arrays(path))
 
     @cached_property
     def _rows(self) -> dict[str, int]:

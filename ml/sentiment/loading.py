@@ -1,17 +1,16 @@
 """Finds a model by its name or folder, and gives it a version."""
 
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from zipfile import BadZipFile
 
-from ml.sentiment.distilled import WIDE_SUFFIX, DistilledModel
+from ml.arrays import DAMAGE
 from ml.sentiment.folder import FOLDER_FILE, FolderModel
 from ml.sentiment.lexicon import LexiconModel
 from ml.sentiment.linear import AmendedModel, LinearModel
-from ml.sentiment.model import SHIPPED, Model
+from ml.sentiment.model import SHIPPED, Logits, Model
 from ml.sentiment.registry import SHIPPED_NAME, Registry, State
 from ml.sentiment.scorer import Scorer
 from ml.text.language import Language
@@ -31,6 +30,24 @@ ENGLISH_FILE = "english.npz"
 _SCORING_MODULES = ("distilled", "lexicon", "linear", "model", "scorer")
 
 
+@dataclass(frozen=True)
+class _Shipped:
+    """Read when it first scores, and once a process: a night often needs only its version."""
+
+    path: Path
+
+    def predict(self, folded: Sequence[str]) -> Logits:
+        return _read(self.path).predict(folded)
+
+    @property
+    def files(self) -> list[Path]:
+        return sorted(SHIPPED.glob(f"{self.path.stem}.*"))
+
+
+_DEFAULT = _Shipped(SHIPPED / SHIPPED_FILES[DEFAULT_NAME])
+_ENGLISH = _Shipped(SHIPPED / ENGLISH_FILE)
+
+
 def load_model(name: str | None = None, models_dir: Path | None = None) -> Scorer:
     """A shipped model, one of the home's, or the one in a folder; by default the champion.
 
@@ -42,54 +59,51 @@ def load_model(name: str | None = None, models_dir: Path | None = None) -> Score
     name = state.champion if name is None else name
     name = DEFAULT_NAME if name == SHIPPED_NAME else name
     if name in SHIPPED_FILES:
-        model, files = _read_shipped(name)
-    elif registry and name in trained:
-        base, files = _read_shipped(DEFAULT_NAME)
-        files.append(registry.file_of(name))
-        with _explained(files[-1], "run `reelpulse sentiment rollback`"):
-            model = AmendedModel(base, LinearModel.load(files[-1]))
-    elif (Path(name) / FOLDER_FILE).is_file():
+        shipped = _Shipped(SHIPPED / SHIPPED_FILES[name])
+        return Scorer(_version(name, *shipped.files), shipped, _ENGLISH)
+    if registry and name in trained:
+        return _load_trained(name, registry.file_of(name))
+    if (Path(name) / FOLDER_FILE).is_file():
         return _load_folder(Path(name))
-    else:
-        choices = ", ".join([*SHIPPED_FILES, *trained])
-        raise ReelpulseError(
-            f"There is no model {name}: choose from {choices}, or give a folder with {FOLDER_FILE}."
-        )
-    return Scorer(f"{name}-{_fingerprint(files)}", model, _english)
+    choices = ", ".join([*SHIPPED_FILES, *trained])
+    raise ReelpulseError(
+        f"There is no model {name}: choose from {choices}, or give a folder with {FOLDER_FILE}."
+    )
 
 
-def _read_shipped(name: str) -> tuple[Model, list[Path]]:
-    path = SHIPPED / SHIPPED_FILES[name]
-    if name == "deep":
-        return DistilledModel(path), [path, path.with_suffix(WIDE_SUFFIX)]
-    return (LexiconModel if name == "lexicon" else LinearModel).load(path), [path]
+def _load_trained(name: str, path: Path) -> Scorer:
+    with _explained(path, "run `reelpulse sentiment rollback`"):
+        model = AmendedModel(_DEFAULT, LinearModel.load(path))
+    return Scorer(_version(name, *_DEFAULT.files, path), model, _ENGLISH)
 
 
 def _load_folder(folder: Path) -> Scorer:
-    with _explained(folder / FOLDER_FILE, "train it again"):
+    with _explained(path := folder / FOLDER_FILE, "train it again"):
         own = FolderModel.load(folder)
+    lengths = {own.language: own.length}
     if own.language is Language.CHINESE:
-        version = _fingerprint([folder / FOLDER_FILE])
-        return Scorer(f"folder-{version}", own.model, _english, own.length)
-    chinese, files = _read_shipped(DEFAULT_NAME)
-    version = _fingerprint([*files, folder / FOLDER_FILE])
-    return Scorer(f"folder-{version}", chinese, lambda: own.model, own.length)
+        return Scorer(_version("folder", path), own.model, _ENGLISH, lengths)
+    return Scorer(_version("folder", *_DEFAULT.files, path), _DEFAULT, own.model, lengths)
+
+
+@cache
+def _read(path: Path) -> Model:
+    if path == _DEFAULT.path:
+        from ml.sentiment.distilled import DistilledModel  # onnxruntime is slow to import.
+
+        return DistilledModel(path)
+    return (LexiconModel if path.suffix == ".json" else LinearModel).load(path)
 
 
 @contextmanager
 def _explained(path: Path, cure: str) -> Iterator[None]:
     try:
         yield
-    except (BadZipFile, EOFError, KeyError, OSError, ValueError, zlib.error):
+    except (*DAMAGE, OSError):
         raise ReelpulseError(f"The model file {path} is missing or damaged: {cure}.") from None
 
 
-@cache
-def _english() -> Model:
-    return LinearModel.load(SHIPPED / ENGLISH_FILE)
-
-
-def _fingerprint(model_files: list[Path]) -> str:
+def _version(name: str, *model_files: Path) -> str:
     """Covers all that a score depends on: weights, word lists, code and the two dictionaries."""
     code = [Path(__file__).with_name(f"{module}.py") for module in _SCORING_MODULES]
-    return model_digest([*model_files, SHIPPED / ENGLISH_FILE, *code])
+    return f"{name}-{model_digest([*model_files, _ENGLISH.path, *code])}"

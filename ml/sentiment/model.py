@@ -5,16 +5,14 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
+
+from ml.arrays import Floats, Integers
 
 SHIPPED = Path(__file__).parent / "models"
 
 POLARITIES = ("negative", "neutral", "positive")
 EMOTIONS = ("angry", "fear", "happy", "neutral", "sad", "surprise")
 FLAGS = ("question", "spam", "abuse")
-
-Floats = NDArray[np.floating]
-Integers = NDArray[np.integer]
 
 
 class Logits(NamedTuple):
@@ -29,13 +27,6 @@ class Model(Protocol):
     """Reads folded texts of one language."""
 
     def predict(self, folded: Sequence[str]) -> Logits: ...
-
-
-def softmax(logits: Floats) -> Floats:
-    """Each row as probabilities."""
-    odds: Floats = np.exp(logits - logits.max(axis=1, keepdims=True))
-    odds /= odds.sum(axis=1, keepdims=True)
-    return odds
 
 
 def class_numbers(labels: Sequence[str]) -> Integers:

@@ -11,9 +11,10 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import Normalizer
 from sklearn.svm import LinearSVC
 
+from ml.arrays import Floats, Integers
 from ml.sentiment.calibration import calibration
 from ml.sentiment.linear import LinearModel, features
-from ml.sentiment.model import POLARITIES, Floats, Integers
+from ml.sentiment.model import POLARITIES
 
 ALGORITHMS = ("svm", "maxent", "naive-bayes")
 MAX_FEATURES = 80_000

@@ -1,12 +1,14 @@
 """Sends each comment to the model for its language, and turns logits into a verdict."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from ml.sentiment.model import EMOTIONS, POLARITIES, Floats, Logits, Model, softmax
+from ml.arrays import Floats, softmax
+from ml.sentiment.model import EMOTIONS, POLARITIES, Logits, Model
 from ml.text.folding import clip, fold
 from ml.text.language import Language, language_of
 
@@ -48,29 +50,25 @@ def prepare(text: str, length: int = MAX_CHARACTERS) -> str:
     return clip(fold(clip(text, 10 * length)), length)
 
 
+@dataclass(frozen=True)
 class Scorer:
     """A Chinese model, with the English one beside it."""
 
-    def __init__(
-        self,
-        version: str,
-        chinese: Model,
-        english: Callable[[], Model],
-        length: int = MAX_CHARACTERS,
-    ) -> None:
-        self.version = version
-        self.chinese = chinese
-        self.english = english  # Loaded when an English text turns up.
-        self.length = length
+    version: str
+    chinese: Model
+    english: Model
+    lengths: Mapping[Language, int] = field(default_factory=dict)
+    """How many characters a language's model reads, where that is more than MAX_CHARACTERS."""
 
     def score(self, texts: Sequence[str]) -> list[Score]:
         """One score a text, in order. A text's score does not depend on the others."""
         distinct = list(dict.fromkeys(texts))
         scores: dict[str, Score] = {}
-        size = CHUNK_CHARACTERS // self.length
+        longest = max(self.lengths.values(), default=MAX_CHARACTERS)
+        size = CHUNK_CHARACTERS // longest
         for start in range(0, len(distinct), size):
             chunk = distinct[start : start + size]
-            folded = list(map(prepare, chunk, repeat(self.length)))
+            folded = [prepare(text, longest) for text in chunk]
             scores.update(zip(chunk, self._score_folded(folded), strict=True))
         return [scores[text] for text in texts]
 
@@ -79,10 +77,12 @@ class Scorer:
         for text in filter(None, folded):
             by_language[language_of(text)].append(text)
         scores = {"": BLANK}
-        if chinese := by_language[Language.CHINESE]:
-            scores.update(zip(chinese, _scores(self.chinese.predict(chinese)), strict=True))
-        if english := by_language[Language.ENGLISH]:
-            scores.update(zip(english, _scores(self.english().predict(english)), strict=True))
+        models = {Language.CHINESE: self.chinese, Language.ENGLISH: self.english}
+        for language, model in models.items():
+            if texts := by_language[language]:
+                length = self.lengths.get(language, MAX_CHARACTERS)
+                logits = model.predict([clip(text, length) for text in texts])
+                scores.update(zip(texts, _scores(logits), strict=True))
         return [scores.get(text, UNREADABLE) for text in folded]
 
 

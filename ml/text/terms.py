@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ml.text.emotes import emotes
 from ml.text.folding import clip, fold
-from ml.text.words import Segmenter, is_telling, is_word, segmenter
+from ml.text.words import is_telling, is_word, segmenter
 
 # The longest comment that a site accepts. Of a longer text, the two ends are read.
 MAX_CHARACTERS = 10_000
@@ -33,7 +33,7 @@ class WordingReader:
         self._listed: defaultdict[str, set[str]] = defaultdict(set)
         for aspect, word in aspect_words:
             self._listed[_folded(word)].add(aspect)
-        self._segmenter = Segmenter(self._listed)
+        self._segmenter = segmenter(*self._listed)
         self._forget()
 
     def read(self, text: str) -> Wording:

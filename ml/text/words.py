@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 
 import rjieba
 
@@ -50,10 +50,10 @@ class Segmenter:
         return _distinct_words(self._jieba.cut_for_search(folded))
 
 
-@cache
-def segmenter() -> Segmenter:
-    """The segmenter that the models were trained with."""
-    return Segmenter()
+@lru_cache(maxsize=2)
+def segmenter(*user_words: str) -> Segmenter:
+    """With no words, the segmenter that the models were trained with. Each is slow to make."""
+    return Segmenter(user_words)
 
 
 def is_word(piece: str) -> bool:

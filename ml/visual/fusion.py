@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ml.arrays import softmax
 from ml.sentiment import Scorer
-from ml.sentiment.model import POLARITIES, softmax
+from ml.sentiment.model import POLARITIES
 from ml.visual.arrays import Floats, rounded
 from ml.visual.captions import leanings
 from ml.visual.heads import apply, shipped_heads

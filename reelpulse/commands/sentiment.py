@@ -159,8 +159,9 @@ def rollback(
     """Go back to an earlier model, removing domain models first. The next runs rescore."""
     from ml.sentiment.loading import DEFAULT_NAME
     from ml.sentiment.registry import SHIPPED_NAME, Registry
+    from storage.settings import Settings
 
-    registry = Registry(_models_dir())
+    registry = Registry(Settings().folder("models"))
     before = registry.read().domains
     champion = registry.roll_back(SHIPPED_NAME if name == DEFAULT_NAME else name)
     after = registry.read().domains

@@ -51,7 +51,7 @@ def test_weeks_and_floods_follow_the_newest_day_forwards_and_back(studio):
     assert studio.marts() == first_night
 
 
-def test_search_and_a_list_of_aspects_saved_by_excel(studio, home):
+def test_search_and_a_list_of_aspects_saved_by_excel(studio, home, monkeypatch):
     texts = ["这部動畫片很好看，剧情棒", "小蓝瓶的BGM不错👍🏽", 'it\'s {a,"b"}\tNULL\\', "……"]
     studio.land(*(comment(str(number), text) for number, text in enumerate(texts)))
     studio.night()
@@ -62,6 +62,7 @@ def test_search_and_a_list_of_aspects_saved_by_excel(studio, home):
     assert reelpulse("warehouse", "aspects").stdout.strip() == str(path)
     assert ("plot", "剧情") in read_list(path)
     path.write_bytes("Aspect,Word\r\n产品, 小蓝瓶\r\n,\r\n音乐,Bgm\r\n".encode("gbk"))
+    monkeypatch.setattr("ml.wording_stage._TEXTS_WORTH_A_PROCESS", 0)
     studio.night()
 
     assert studio.sql(aspects) == [([],), (["产品", "音乐"],), ([],), ([],)]

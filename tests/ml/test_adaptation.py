@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
+from ml.arrays import softmax
 from ml.sentiment import load_model
 from ml.sentiment.adaptation.embedding import gradients
 from ml.sentiment.adaptation.files import adapt_texts, domains_of, telling_words
@@ -12,12 +13,16 @@ from ml.sentiment.amending import amend
 from ml.sentiment.challenge import Domain, contest
 from ml.sentiment.examples import usable_labels
 from ml.sentiment.folder import FolderModel
-from ml.sentiment.model import class_numbers, softmax
+from ml.sentiment.linear import LinearModel
+from ml.sentiment.model import class_numbers
 from ml.sentiment.recipe.corpora import ENGLISH_REVIEWS, Corpora
 from ml.sentiment.registry import Registry
+from ml.text.language import Language
 from storage.errors import ReelpulseError
 from tests.cli import rows
 from tests.dialects import ANIME, COOKING, FILLERS, invented_comments
+
+UNDECIDED = LinearModel(["good"], np.zeros((1, 3)), np.zeros(3), is_normalised=True)
 
 
 def write(path, **columns):
@@ -139,9 +144,19 @@ def test_a_category_must_beat_the_model_that_scores_it_and_can_be_restored(slang
 def test_a_folder_from_a_newer_release_is_refused(tmp_path, monkeypatch):
     with monkeypatch.context() as later:
         later.setattr("ml.sentiment.folder.FORMAT_VERSION", 2)
-        FolderModel(load_model("svm").chinese).save(tmp_path)
+        FolderModel(UNDECIDED).save(tmp_path)
     with pytest.raises(ReelpulseError, match="newer"):
         load_model(str(tmp_path))
+
+
+@pytest.mark.parametrize(
+    ("language", "end", "middle"),
+    [(Language.ENGLISH, "第{}集", "太烂了{}"), (Language.CHINESE, "part {} ", "awful {} ")],
+)
+def test_a_folder_leaves_the_other_language_to_the_default(language, end, middle, tmp_path):
+    text = "".join(part.format(n) for part in (end, middle, end) for n in range(40))
+    FolderModel(UNDECIDED, language, length=2_000).save(tmp_path)
+    assert load_model(str(tmp_path)).score([text]) == load_model().score([text])
 
 
 def test_real_english_reviews_are_read_whole_and_better_than_unadapted(shared_data, tmp_path):

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 
+from ml.arrays import softmax
 from ml.sentiment import Score, metrics
 from ml.sentiment.behaviour import behaviour_sentences
 from ml.sentiment.calibration import calibration
 from ml.sentiment.labels import read_label_folder, read_labels
 from ml.sentiment.linear import LinearModel
-from ml.sentiment.model import class_numbers, softmax
+from ml.sentiment.model import class_numbers
 from ml.sentiment.pipelines import ALGORITHMS, as_linear_model, pipeline
 from ml.sentiment.recipe.classic import auto_tagged
 from ml.sentiment.recipe.composed import composed_rows

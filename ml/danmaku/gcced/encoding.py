@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ml.arrays import Floats, Integers
 from ml.danmaku.gcced.graph import UNKNOWN, WordGraph, ones_at
 from ml.danmaku.pools import MAX_OFFSET_MS, UNTIMED, Pools
-from ml.sentiment.model import Floats, Integers
 
 # In the graph, a context word is one of the danmaku's own, next to one, or further off.
 DISTANCE_COUNT = 3

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from ml.sentiment.model import Floats, Integers
+from ml.arrays import Floats, Integers
 from ml.text.words import segmenter
 
 UNKNOWN = 0

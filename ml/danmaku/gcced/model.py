@@ -5,11 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from ml.danmaku.arrays import Arrays
+from ml.arrays import Arrays, Floats, pack_lines, softmax, unpack_lines
 from ml.danmaku.gcced.encoding import encode
 from ml.danmaku.gcced.graph import WordGraph, ones_at
 from ml.danmaku.pools import Pools
-from ml.sentiment.model import Floats, softmax
 
 LAYERS = ("vectors", "distances", "scale", "shift", "hidden", "hidden_bias", "out", "out_bias")
 
@@ -31,13 +30,13 @@ class GccedModel:
 
     def arrays(self) -> Arrays:
         return {
-            "words": np.frombuffer("\n".join(self.graph.words).encode(), np.uint8),
+            "words": pack_lines(self.graph.words),
             "edges": np.array(self.graph.edges.nonzero(), np.int32),
             **{name: self.layers[name].astype(np.float16) for name in LAYERS},
         }
 
     @classmethod
     def from_arrays(cls, saved: Arrays) -> Self:
-        words = saved["words"].tobytes().decode().split("\n")
+        words = unpack_lines(saved["words"])
         graph = WordGraph(words, ones_at(saved["edges"][0], saved["edges"][1], (len(words),) * 2))
         return cls(graph, {name: saved[name].astype(np.float32) for name in LAYERS})

@@ -5,12 +5,11 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from ml.danmaku.arrays import Arrays
+from ml.arrays import Arrays, Floats
 from ml.danmaku.examples import CLASSES, Examples
 from ml.danmaku.gcced.encoding import DISTANCE_COUNT, encode
 from ml.danmaku.gcced.graph import WordGraph
 from ml.danmaku.gcced.model import GccedModel
-from ml.sentiment.model import Floats
 
 _EPOCHS = 10
 # Every step convolves the whole graph, so a few large batches cost far less than many small ones.

@@ -4,13 +4,14 @@ import random
 
 import numpy as np
 
+from ml.arrays import Mask
 from ml.danmaku.background import Background
 from ml.danmaku.denoiser import Denoiser
 from ml.danmaku.fitting import cross_validate, fit, threshold_for
 from ml.danmaku.gcced.graph import learn_graph
 from ml.danmaku.linear import LinearModel, features
 from ml.danmaku.metrics import Figures, labelled_chances, measure
-from ml.danmaku.pools import Mask, prepare
+from ml.danmaku.pools import prepare
 from ml.danmaku.recipe.corpus import Line, as_examples
 from ml.sentiment.recipe.corpora import DANMAKU, Corpora
 

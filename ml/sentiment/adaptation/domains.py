@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, vstack
 from sklearn.feature_selection import chi2
 from sklearn.preprocessing import normalize
 
-from ml.sentiment.model import Floats, Integers
+from ml.arrays import Floats, Integers
 from ml.sentiment.pipelines import vectorizer
 from storage.errors import ReelpulseError
 

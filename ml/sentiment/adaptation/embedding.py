@@ -9,8 +9,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
+from ml.arrays import Floats, Integers, softmax
 from ml.sentiment.adaptation.domains import Domains
-from ml.sentiment.model import Floats, Integers, softmax
 
 SIZE = 32
 MAX_WORDS = 20_000

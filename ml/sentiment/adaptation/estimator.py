@@ -7,12 +7,12 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 from sklearn.preprocessing import normalize
 
+from ml.arrays import Floats, Integers
 from ml.sentiment.adaptation.domains import Domains
 from ml.sentiment.adaptation.embedding import embed
 from ml.sentiment.adaptation.projections import correspondences, themes
 from ml.sentiment.adaptation.self_training import guess_classes, taught
 from ml.sentiment.linear import LinearModel
-from ml.sentiment.model import Floats, Integers
 from ml.sentiment.pipelines import class_weights
 
 # A short vector for each feature.

@@ -3,8 +3,8 @@
 import numpy as np
 from sklearn.utils.extmath import randomized_svd
 
+from ml.arrays import Floats
 from ml.sentiment.adaptation.domains import Domains
-from ml.sentiment.model import Floats
 
 SIZE = 50
 MAX_CORRESPONDENCE_TEXTS = 4_000

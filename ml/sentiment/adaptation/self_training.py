@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.svm import LinearSVC
 
-from ml.sentiment.model import Floats, Integers
+from ml.arrays import Floats, Integers
 
 # What a source text counts for, once the target's texts have labels of their own.
 SOURCE_WEIGHT = 0.3

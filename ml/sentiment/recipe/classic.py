@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from ml.arrays import Integers
 from ml.sentiment.calibration import calibration
 from ml.sentiment.lexicon import LexiconModel, weighted_words
 from ml.sentiment.linear import LinearModel
-from ml.sentiment.model import Integers, class_numbers
+from ml.sentiment.model import class_numbers
 from ml.sentiment.pipelines import as_linear_model, calibrated, pipeline
 from ml.sentiment.recipe.composed import composed_rows
 from ml.sentiment.recipe.corpora import COMMENTS, ENGLISH, ENGLISH_REVIEWS, Corpora, Row

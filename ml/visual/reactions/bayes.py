@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ml.sentiment.model import softmax
+from ml.arrays import softmax
 from ml.visual.arrays import Floats
 from storage.errors import ReelpulseError
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ml.danmaku.arrays import load_arrays, save_arrays
+from ml.arrays import load_arrays, save_arrays
 from ml.visual.places import model_version, reactions_file
 from ml.visual.reactions.bayes import ReactionModel, TooLittleDataError
 from storage.settings import Settings

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from ml.arrays import Floats, Integers
 from ml.sentiment import load_model
-from ml.sentiment.model import POLARITIES, Floats, Integers, class_numbers
+from ml.sentiment.model import POLARITIES, class_numbers
 from ml.visual.bank import PairBank
 from ml.visual.captions import leanings
 from ml.visual.heads import Features, Heads, features

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from ml.arrays import Floats
 from ml.sentiment.calibration import blend
 from ml.sentiment.distilled import OUTPUT_COUNT, OUTPUT_CUTS
 from ml.sentiment.linear import LinearModel
-from ml.sentiment.model import Floats
 from ml.sentiment.recipe.deep.lessons import Lessons
 
 # How often each flag is raised, against how often dev's labels raise it. Spam is left out of the

@@ -7,8 +7,8 @@ import numpy as np
 import onnx
 import torch
 
+from ml.arrays import Floats
 from ml.sentiment.distilled import OUTPUT_COUNT, VOCABULARY_KEY
-from ml.sentiment.model import Floats
 from ml.sentiment.recipe.deep.student import STATE_SIZE, Student
 
 # Word vectors, nearly all of the file, are kept as int8. The arithmetic stays in floats, because

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import torch
 from sklearn.decomposition import PCA
 
-from ml.sentiment.model import Floats
+from ml.arrays import Floats
 from ml.sentiment.recipe.deep.reading import Reader
 from ml.sentiment.recipe.deep.training import SEED
 from ml.text.words import segmenter

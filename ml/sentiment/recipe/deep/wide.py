@@ -8,8 +8,8 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
+from ml.arrays import Floats
 from ml.sentiment.linear import LinearModel, features
-from ml.sentiment.model import Floats
 from ml.sentiment.recipe.deep.lessons import Lessons
 
 MAX_FEATURES = 200_000
