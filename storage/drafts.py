@@ -16,12 +16,18 @@ def write_private(path: Path, content: bytes) -> None:
 @contextmanager
 def private_draft(path: Path) -> Iterator[IO[bytes]]:
     """Replace a file in one step, with a whole copy that was never readable by others."""
+    with draft_path(path) as draft, draft.open("wb") as file:
+        yield file
+
+
+@contextmanager
+def draft_path(path: Path) -> Iterator[Path]:
+    """As `private_draft`, for a writer that opens the file by itself. The draft starts empty."""
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
     try:
-        with os.fdopen(descriptor, "wb") as draft:
-            yield draft
-            draft.flush()
-            os.fsync(descriptor)
+        yield Path(name)
+        os.fsync(descriptor)
         Path(name).replace(path)
     finally:
+        os.close(descriptor)
         Path(name).unlink(missing_ok=True)
