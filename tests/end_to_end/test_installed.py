@@ -17,7 +17,9 @@ def uv(*arguments):
     subprocess.run([UV, "--quiet", *arguments], check=True)
 
 
-def built_wheel(folder):
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
     uv("build", "--wheel", "--out-dir", folder, PROJECT)
     return next(folder.glob("*.whl"))
 
@@ -32,12 +34,28 @@ def git_url(folder):
     return f"reelpulse @ git+{repository.as_uri()}"
 
 
-@pytest.mark.parametrize("package_from", [built_wheel, git_url])
-def test_the_demo_runs_from_an_installed_copy(package_from, tmp_path, home, monkeypatch):
+def installed_files(package, folder):
+    uv("pip", "install", "--python", sys.executable, "--no-deps", "--target", folder, package)
+    return {
+        path.relative_to(folder): path.read_bytes()
+        for path in folder.rglob("*")
+        # The metadata says where the copy came from.
+        if path.is_file() and path.parent.suffix != ".dist-info"
+    }
+
+
+def test_a_git_url_installs_the_same_files_as_the_wheel(wheel, tmp_path):
+    from_wheel = installed_files(wheel, tmp_path / "from_wheel")
+
+    assert Path("dags/nightly.py") in from_wheel
+    assert installed_files(git_url(tmp_path), tmp_path / "from_git") == from_wheel
+
+
+def test_the_demo_runs_from_an_installed_wheel(wheel, tmp_path, home, monkeypatch):
     environment, elsewhere = tmp_path / "environment", tmp_path / "elsewhere"
     uv("venv", "--python", sys.executable, environment)
     pinned = ("--constraints", PROJECT / "constraints.txt")
-    uv("pip", "install", "--python", environment, *pinned, package_from(tmp_path))
+    uv("pip", "install", "--python", environment, *pinned, wheel)
     elsewhere.mkdir()
     # The demo must keep away from a user's own servers. Nothing listens on this port.
     monkeypatch.setenv("REELPULSE_POSTGRES_URL", "postgresql://owner@127.0.0.1:1/studio")
