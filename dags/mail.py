@@ -9,39 +9,28 @@ next run sends what waits. Run it as often as you like: nothing is sent twice.
 
 from datetime import UTC, datetime
 
-from airflow.providers.standard.operators.empty import EmptyOperator
 from airflow.sdk import AssetOrTimeSchedule, CronTriggerTimetable, TriggerRule, dag
 
 from plugins.assets import MARTS
-from plugins.operators import step
+from plugins.operators import end_with_verdict, portal_step
 
 
 def write_to_operators() -> int:
-    _start_django()
     from portal.mail.operations import queue_failures
 
     return queue_failures(datetime.now(UTC))
 
 
 def write_to_members() -> int:
-    _start_django()
     from portal.mail.results import queue_results
 
     return queue_results(datetime.now(UTC))
 
 
 def send() -> int:
-    _start_django()
     from portal.mail.delivery import deliver
 
     return deliver()
-
-
-def _start_django() -> None:
-    """In each task, since the models need it and a DAG file has to parse quickly."""
-    from portal.bootstrap import start_django
-
-    start_django()
 
 
 @dag(
@@ -54,11 +43,10 @@ def _start_django() -> None:
     doc_md=__doc__,
 )
 def mail() -> None:
-    written = [step(write_to_operators)(), step(write_to_members)()]
-    sent = step(send, trigger_rule=TriggerRule.ALL_DONE)()
+    written = [portal_step(write_to_operators)(), portal_step(write_to_members)()]
+    sent = portal_step(send, trigger_rule=TriggerRule.ALL_DONE)()
     written >> sent
-    # A run takes its colour from its last task, so every failure has to reach this one.
-    [*written, sent] >> EmptyOperator(task_id="verdict")
+    end_with_verdict([*written, sent])
 
 
 mail()

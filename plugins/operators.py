@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any, ParamSpec, TypeVar
 
+from airflow.providers.standard.operators.empty import EmptyOperator
 from airflow.sdk import get_current_context, task
 from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException, AirflowTaskTimeout
 
@@ -25,6 +26,24 @@ _DEFAULTS = {
 def step(work: Callable[..., Any], **task_options: Any) -> Any:
     """A task named after `work`. It is retried if that could help; a last failure is recorded."""
     return task(**{**_DEFAULTS, **task_options})(_explained(work))
+
+
+def portal_step(work: Callable[[], Any], **task_options: Any) -> Any:
+    """A step that uses the members' site's models. Django starts in the task, not when parsing."""
+
+    @functools.wraps(work)
+    def with_django() -> Any:
+        from portal.bootstrap import start_django
+
+        start_django()
+        return work()
+
+    return step(with_django, **task_options)
+
+
+def end_with_verdict(steps: list[Any]) -> None:
+    """A run takes its colour from its last task, so every failure has to reach one."""
+    steps >> EmptyOperator(task_id="verdict")
 
 
 def run_id() -> str:
