@@ -18,7 +18,8 @@ _BESIDE_THE_NIGHT = "dbt-commands"
 
 def build_models(settings: Settings, selection: str) -> None:
     """Build models and run their data tests. Unit tests check code, so nights leave them out."""
-    run_dbt(settings, "build", selection, "--exclude-resource-type=unit_test exposure")
+    options = ("--exclude-resource-type=unit_test exposure", "--no-write-json")
+    run_dbt(settings, "build", selection, *options)
 
 
 def run_dbt(settings: Settings, *arguments: str, folder_name: str = "dbt") -> Any:

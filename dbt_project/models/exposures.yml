@@ -1,7 +1,7 @@
 exposures:
   - name: dashboards
     type: dashboard
-    description: Overview, Video, Audience voice and Pipeline health, from `reelpulse dashboards`.
+    description: The Superset dashboards, from `reelpulse dashboards`.
     owner: {name: Reelpulse}
     depends_on:
       - ref('fct_comments')
