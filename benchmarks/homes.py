@@ -1,11 +1,8 @@
 """Makes large homes for the benchmarks, and measures a night in one."""
 
 import csv
-import os
 import random
 import shutil
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
@@ -16,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import psutil
+from timing import REELPULSE, cost_of, environment, stopwatch
 
 from reelpulse.services.airflow import database_login
 from reelpulse.services.daemon import family_of
@@ -24,7 +22,6 @@ from reelpulse.services.stores import start_stores
 from storage.connections import connect, owner_login, transaction
 from storage.settings import Settings
 
-REELPULSE = Path(sys.executable).with_name("reelpulse")
 FIRST_DAY = datetime.fromisoformat("2025-01-01T00:00+08:00")
 DAY_COUNT, VIDEO_COUNT, CREATOR_COUNT = 90, 300, 20
 # Each copy gets its own value of these, so that no key repeats.
@@ -33,7 +30,7 @@ _COPIED = {"video_id", "creator_id", "comment_id", "parent_comment_id", "root_co
 Row = dict[str, Any]
 
 
-class Cost(NamedTuple):
+class NightCost(NamedTuple):
     seconds: float
     stages: dict[str, float]
     peak_megabytes: int
@@ -50,30 +47,30 @@ def write_studio(folder: Path, texts: list[str], comment_count: int, night: int 
 def land_studio(settings: Settings, texts: list[str], comment_count: int, night: int = 0) -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_studio(Path(folder), texts, comment_count, night)
-        command = [REELPULSE, "import", folder, "--platform=bilibili"]
-        subprocess.run(command, env=environment(settings), check=True, stdout=subprocess.DEVNULL)
+        cost_of(REELPULSE, "import", folder, "--platform=bilibili", home=settings.home)
 
 
-def timed_night(settings: Settings) -> Cost:
+def timed_night(settings: Settings) -> NightCost:
     """`reelpulse run` from start to end, with the memory of every process, servers included."""
     servers = [daemon.process() for daemon in running_daemons(settings)]
-    started, peak = time.perf_counter(), 0
-    run = psutil.Popen([REELPULSE, "run"], env=environment(settings))
-    while run.poll() is None:
-        with suppress(psutil.NoSuchProcess):
-            members = [member for root in (run, *servers) for member in family_of(root)]
-            peak = max(peak, *(member.memory_info().rss for member in members))
-        time.sleep(0.5)
-    seconds = time.perf_counter() - started
+    peak = 0
+    with stopwatch() as cost:
+        run = psutil.Popen([REELPULSE, "run"], env=environment(settings.home))
+        while run.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                members = [member for root in (run, *servers) for member in family_of(root)]
+                peak = max(peak, *(member.memory_info().rss for member in members))
+            time.sleep(0.5)
     assert run.returncode == 0
     with transaction(settings, database_login(settings)) as work:
         work.execute("""
             select task_id, extract(epoch from end_date - start_date)::float from task_instance
-            where run_id = (select run_id from dag_run order by id desc limit 1)
-                and state = 'success'
+            where state = 'success' and run_id = (
+                select run_id from dag_run where dag_id = 'nightly' order by id desc limit 1
+            )
             order by start_date
         """)
-        return Cost(seconds, dict(work.fetchall()), peak // 10**6)
+        return NightCost(cost.seconds, dict(work.fetchall()), peak // 10**6)
 
 
 def copy_tenfold(source: Settings, copy: Settings) -> None:
@@ -191,7 +188,3 @@ def write_table(path: Path, rows: Iterable[Row]) -> None:
         writer = csv.writer(file)
         for position, row in enumerate(rows):
             writer.writerows([row.values()] if position else [row.keys(), row.values()])
-
-
-def environment(settings: Settings) -> dict[str, str]:
-    return {**os.environ, "REELPULSE_HOME": str(settings.home)}

@@ -1,11 +1,13 @@
 """The commands and DAGs that benchmarks/interfaces.py times, in the order that they run."""
 
+import os
 import shlex
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import cache, partial
 from typing import Any
+from unittest.mock import patch
 
 from interfaces_pages import add_members, in_home
 from interfaces_trials import PLATFORM, POSTER_COUNT, CommandError, Step, Trial
@@ -14,7 +16,12 @@ from crawlers.sample_site import SampleSite
 from reelpulse.runs.follow import failure_of, run_dag
 from reelpulse.runs.launch import launcher
 from reelpulse.services.home import stop_everything
-from storage.connections import select
+from storage import ledger
+from storage.connections import select, transaction
+from storage.settings import Settings
+from tests import wikimedia
+
+_COOKIE_FILE = "# HTTP Cookie File\n127.0.0.1\tFALSE\t/\tFALSE\t0\tsession\tinvented\n"
 
 
 def files(trial: Trial) -> Iterator[Step]:
@@ -30,7 +37,7 @@ def files(trial: Trial) -> Iterator[Step]:
     yield command(
         "sentiment adapt", "--source labels.csv --target target.csv --out adapted", *labels
     )
-    yield command("sentiment models", is_once=True)
+    yield command("sentiment models")
     yield command("danmaku score", "danmaku.csv", *danmaku)
     yield command("danmaku highlights", "danmaku.csv", *danmaku)
     yield command("danmaku evaluate", "danmaku_labels.csv", *judged)
@@ -38,8 +45,9 @@ def files(trial: Trial) -> Iterator[Step]:
     yield command("duplicates find", "clips", size.clips, "clips")
     yield command("topics load", knowledge, unit="The demo's knowledge / 170,655 entities")
     yield command("topics link", "titles.csv", size.titles, "videos")
-    yield command("topics sources", is_once=True)
-    yield command("topics refresh", unit="Nothing new", is_once=True)
+    yield command("topics sources")
+    yield command("topics refresh", unit="Nothing new")
+    yield Step("`topics fetch`", partial(_fetch_topics, trial), unit="A video", is_once=True)
     yield command("visual prepare", unit="The model is cached", is_once=True)
     yield command("visual score", "pictures", size.pictures, "pictures")
     yield command("visual covers", "clip.mp4", unit="A clip")
@@ -92,17 +100,19 @@ def warehouse(trial: Trial) -> Iterator[Step]:
     yield command("visual reactions", "pictures", *pictures)
     yield command("visual find", "可爱", POSTER_COUNT + size.clips, "posters and clips")
     yield command("visual suggest", "pictures/0.jpg", *comments)
-    yield command("sentiment accept", is_once=True)
-    yield command("label video", "v1 --sponsored", is_once=True)
-    yield command("label comment", f"{_a_comment(trial).comment_id} positive", is_once=True)
+    yield command("sentiment accept")
+    yield command("label video", "v1 --sponsored")
+    yield command("label comment", f"{_a_comment(trial).comment_id} positive")
     for name in ("login", "aspects", "dictionary", "docs"):
-        yield command(f"warehouse {name}", is_once=True)
+        yield command(f"warehouse {name}")
     with SampleSite() as site:
         video = f"{site.url}/video/{min(site.videos, key=lambda video: video.posted).bvid}"
         yield command("probe", f"{video} --site {PLATFORM}", unit="The sample site", is_once=True)
-        yield command("watch add", f"{video} --site {PLATFORM}", is_once=True)
-        yield command("watch list", is_once=True)
-        yield command("watch remove", video, is_once=True)
+        yield command("watch add", f"{video} --site {PLATFORM}")
+        yield command("watch list")
+        yield command("watch remove", video)
+        (trial.folder / "cookies.txt").write_text(_COOKIE_FILE)
+        yield command("login", f"{PLATFORM} --url {site.url} --cookies cookies.txt", unit="A file")
 
 
 def upkeep(trial: Trial) -> Iterator[Step]:
@@ -110,16 +120,24 @@ def upkeep(trial: Trial) -> Iterator[Step]:
     yield command("backup", "backup.tar", *comments)
     yield Step("`restore`", partial(trial.run, "restore backup.tar", trial.restored), *comments)
     stop_everything(trial.restored)
-    yield command("import", f"today.csv --platform {PLATFORM}", unit="One row", is_once=True)
-    # Each is a whole night, and DAG `nightly` shows what one costs in the small home.
-    yield command("forget", _a_comment(trial).author_key, *comments, is_once=True)
-    yield command("replay", "", *comments, is_once=True)
-    yield command("warehouse freshness", is_once=True)
+    yield command("import", f"today.csv --platform {PLATFORM}", unit="One row")
+    yield command("forget", _a_comment(trial).author_key, *comments)
+    yield command("replay", "", *comments)
+    yield command("warehouse freshness")
     query = "select batch_id from raw.comments group by 1 order by count(*) desc limit 1"
     ((batch_id,),) = select(trial.settings, query)
+    with transaction(trial.settings) as work:
+        ledger.hold(work, [batch_id], "load", "the benchmark needs a held batch")
+    yield command("batches release", str(batch_id), *comments)
     yield command("batches discard", str(batch_id), *comments)
-    yield command("up", is_once=True)
-    yield command("down", is_once=True)
+    yield command("demo", unit="Three nights of the sample site", is_once=True)
+
+
+def _fetch_topics(trial: Trial) -> None:
+    """From a stand-in, at the default pace, into a home that has no other knowledge."""
+    (trial.folder / "one.csv").write_text("title,tags\n今晚看水星,水星\n", encoding="utf-8")
+    with wikimedia.stand_in() as server, patch.dict(os.environ, server.variables):
+        trial.run("topics fetch one.csv", Settings(home=trial.folder / "fetching"))
 
 
 def _a_comment(trial: Trial) -> Any:

@@ -130,12 +130,12 @@ def site(trial: Trial) -> Iterator[Step]:
         upload = partial(post, "upload", 302, {"title": "Another"}, file=clip)
         yield Step("Form: upload", upload, unit="A clip")
         add_admin = partial(trial.run, "members add-admin new@example.com", stdin=_PASSWORD)
-        yield Step("`members add-admin`", add_admin, is_once=True)
+        yield Step("`members add-admin`", add_admin)
         login = {"username": "new@example.com", "password": _PASSWORD}
-        yield Step("Form: sign-in", partial(post, "sign-in", 302, login), is_once=True)
+        yield Step("Form: sign-in", partial(post, "sign-in", 302, login))
         (trial.folder / "leak.mp4").write_bytes(get("download").content)
     portal.daemon(trial.settings).stop()
     yield command("exchange trace", "leak.mp4", unit="A clip")
     for name in ("list", "outbox", "mail"):
-        yield command(f"members {name}", is_once=True)
-    yield command("members remove", f"benchmark{OWNER}@example.com", is_once=True)
+        yield command(f"members {name}")
+    yield command("members remove", f"benchmark{OWNER}@example.com")

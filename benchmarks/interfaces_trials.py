@@ -14,7 +14,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from homes import REELPULSE, VIDEO_COUNT, Row, environment, write_studio, write_table
+from homes import VIDEO_COUNT, Row, write_studio, write_table
+from timing import REELPULSE, environment
 
 from crawlers.importers.importer import Importer
 from crawlers.importers.options import ImportOptions
@@ -55,6 +56,7 @@ class Step(NamedTuple):
     unit: str = ""
     repeats: int = 1
     is_once: bool = False
+    """Its work is the same at any size."""
     is_set_up: bool = False
     """Shown only if it fails."""
 
@@ -87,7 +89,7 @@ class Trial:
             ended = subprocess.run(
                 [REELPULSE, *shlex.split(line)],
                 cwd=self.folder,
-                env=environment(home or self.settings),
+                env=environment((home or self.settings).home),
                 input=stdin.encode(),
                 stdout=output,
                 stderr=subprocess.PIPE,

@@ -9,7 +9,8 @@ then filters it. Each is timed again as the analyst, once the browser is closed.
 import argparse
 import statistics
 import sys
-import time
+
+from timing import stopwatch
 
 from reelpulse.output import Format, print_rows
 from reelpulse.services import superset
@@ -62,9 +63,9 @@ def warm_time(settings: Settings, query: str) -> tuple[int, int]:
     seconds = []
     with transaction(settings, analyst_login(settings)) as work:
         for _ in range(1 + REPEATS):
-            started = time.perf_counter()
-            work.execute(query)
-            seconds.append(time.perf_counter() - started)
+            with stopwatch() as cost:
+                work.execute(query)
+            seconds.append(cost.seconds)
         return round(1000 * statistics.median(seconds[1:])), work.rowcount
 
 

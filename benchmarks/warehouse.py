@@ -11,11 +11,11 @@ of 20,000 new comments there and on 100,000 stored.
 import argparse
 import shutil
 import statistics
-import time
 from pathlib import Path
 
-from homes import Cost, copy_tenfold, land_studio, timed_night
+from homes import NightCost, copy_tenfold, land_studio, timed_night
 from snownlp import SnowNLP
+from timing import stopwatch
 
 from reelpulse.output import Format, print_rows, stderr
 from reelpulse.services.home import stop_everything
@@ -28,7 +28,9 @@ NIGHT_SIZE = 20_000
 NIGHT_COUNT = 3
 
 
-def published_home(folder: Path, texts: list[str], comment_count: int) -> tuple[Settings, Cost]:
+def published_home(
+    folder: Path, texts: list[str], comment_count: int
+) -> tuple[Settings, NightCost]:
     settings = Settings(home=folder / str(comment_count))
     stop_everything(settings)
     shutil.rmtree(settings.home)
@@ -51,9 +53,9 @@ def first_night(folder: Path, texts: list[str], comment_count: int) -> None:
     stop_everything(settings)
     assert stored.comment_count == comment_count
     assert SnowNLP("预热").sentiments >= 0
-    started = time.process_time()
-    chances = [SnowNLP(text).sentiments for text in stored.sample]
-    peer_seconds = (time.process_time() - started) * comment_count / len(chances)
+    with stopwatch() as peer:
+        chances = [SnowNLP(text).sentiments for text in stored.sample]
+    peer_seconds = peer.cpu_seconds * comment_count / len(chances)
     stages = {**cost.stages, "starting and the rest": cost.seconds - sum(cost.stages.values())}
     print_rows(
         ("stage", "seconds", "share"),

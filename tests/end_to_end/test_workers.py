@@ -17,34 +17,29 @@ from crawlers.planning import plan_shards
 from crawlers.sample_site import SampleSite
 from reelpulse.runs.history import latest_run
 from reelpulse.services import airflow
-from reelpulse.services.daemon import Daemon, family_of, is_listening, kill_all
-from reelpulse.services.programs import installed_bin
+from reelpulse.services.daemon import family_of, kill_all
 from storage.landing import LandingZone
 from storage.records import Coverage
 from storage.settings import Settings
 from storage.vault import VAULT_FILE
 from storage.watchlist import watch
 from tests.cli import PROGRAM, eventually, reelpulse
+from tests.servers import running_broker
 
 REQUESTS_A_SECOND = 3
 
 
 @pytest.fixture
 def master(stores, monkeypatch):
-    valkey = Daemon(stores, "valkey")
-    port, configuration = valkey.claim_port(), stores.folder() / "valkey.conf"
-    configuration.write_text(f"bind 127.0.0.1\nport {port}\nrequirepass test\nsave ''\n")
-    valkey.start([installed_bin(stores, "valkey-server", "9") / "valkey-server", configuration])
-    valkey.wait_until(lambda: is_listening(port))
-    monkeypatch.setenv("REELPULSE_BROKER_URL", f"redis://:test@127.0.0.1:{port}/0")
     monkeypatch.setenv("REELPULSE_REQUESTS_PER_SECOND", str(REQUESTS_A_SECOND))
     # Airflow would otherwise wait five minutes before it gives a silent worker up.
     (stores.folder("airflow") / "airflow.cfg").write_text(
         "[scheduler]\ntask_instance_heartbeat_timeout = 40\n"
     )
-    yield Settings()
-    reelpulse("down")
-    valkey.stop()
+    with running_broker(stores) as broker_url:
+        monkeypatch.setenv("REELPULSE_BROKER_URL", broker_url)
+        yield Settings()
+        reelpulse("down")
 
 
 @pytest.fixture
