@@ -23,7 +23,9 @@ def private_draft(path: Path) -> Iterator[IO[bytes]]:
 @contextmanager
 def draft_path(path: Path) -> Iterator[Path]:
     """As `private_draft`, for a writer that opens the file by itself. The draft starts empty."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
+    descriptor, name = tempfile.mkstemp(
+        dir=path.parent, prefix=f".{path.name[:20]}.", suffix=".part"
+    )
     try:
         yield Path(name)
         os.fsync(descriptor)
