@@ -1,23 +1,20 @@
 """Times `reelpulse import` on a large CSV, beside `pandas.read_csv` on the same file.
 
-python benchmarks/importing.py TEXTS [--rows 1000000]
+python -m benchmarks.importing TEXTS [--rows 1000000]
 
 TEXTS is any table of real comments. Each command runs as its own process, start-up included.
 """
 
 import argparse
 import csv
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import NamedTuple
 
+from benchmarks.timing import REELPULSE, cost_of
 from crawlers.parsing import parse_page
 from reelpulse.output import Format, print_rows
 from reelpulse.services.home import stop_everything
@@ -26,25 +23,7 @@ from storage.loader import load
 from storage.settings import Settings
 from storage.tables import read_texts
 
-REELPULSE = str(Path(sys.executable).with_name("reelpulse"))
 COLUMNS = ("file", "seconds", "cpu_seconds", "rows_a_second", "mb", "pandas_mb", "cpu_to_pandas")
-
-
-class Cost(NamedTuple):
-    seconds: float
-    cpu_seconds: float
-    megabytes: int
-
-
-def measure(command: list[str], home: Path) -> Cost:
-    started = time.perf_counter()
-    environment = {**os.environ, "REELPULSE_HOME": str(home)}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command} failed")
-    seconds = time.perf_counter() - started
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024)
 
 
 def export_rows(texts: list[str], count: int, fetched: int) -> Iterator[tuple[object, ...]]:
@@ -77,8 +56,8 @@ def compare(name: str, rows: Iterator[tuple[object, ...]], count: int, home: Pat
     path = home / "comments.csv"
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(rows)
-    peer = measure([sys.executable, "-c", f"import pandas; pandas.read_csv({str(path)!r})"], home)
-    ours = measure([REELPULSE, "import", str(path)], home)
+    peer = cost_of(sys.executable, "-c", f"import pandas; pandas.read_csv({str(path)!r})")
+    ours = cost_of(REELPULSE, "import", path, home=home)
     ratio = round(ours.cpu_seconds / peer.cpu_seconds, 1)
     seconds = round(ours.seconds, 1), round(ours.cpu_seconds, 1)
     return [name, *seconds, round(count / ours.seconds), ours.megabytes, peer.megabytes, ratio]

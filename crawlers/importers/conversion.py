@@ -26,6 +26,7 @@ _COUNTER_FIELDS = [
 ]
 # Counts that a site hides, and that its exports give as 0.
 _HIDDEN_COUNTS = {"view_count": {"douyin"}, "dislike_count": {"bilibili", "douyin"}}
+_WHOLE_NUMBER = re.compile(r"\d{1,11}")
 _WHOLE_MINUTES = re.compile(r"\d+:\d\d:00")
 
 
@@ -145,8 +146,7 @@ def _danmaku(reader: FieldReader, block: Block) -> Iterator[Chunk]:
 
 def _offset_parser(reader: FieldReader) -> Callable[[str], int | None]:
     column = reader.layout.fields["offset_ms"]
-    numbers = [int(cell) for cell in column.examples if cell.isdecimal() and len(cell) < 12]
-    is_whole = len(numbers) == len(column.examples)
+    is_whole = all(map(_WHOLE_NUMBER.fullmatch, column.examples))
     if column.key.endswith(("ms", "毫秒")):
         return parse_count
     # Bilibili counts milliseconds, but some tools keep its name for the column and divide.
@@ -155,6 +155,8 @@ def _offset_parser(reader: FieldReader) -> Callable[[str], int | None]:
     # Excel takes a typed 1:58 for an hour and 58 minutes.
     if len(set(column.examples)) > 2 and all(map(_WHOLE_MINUTES.fullmatch, column.examples)):
         return lambda text: _milliseconds(text[:-3] if _WHOLE_MINUTES.fullmatch(text) else text)
+    # In a sheet sorted by position, the examples all come from the video's first moments.
+    numbers = map(int, filter(_WHOLE_NUMBER.fullmatch, column.cells))
     is_too_long = is_whole and max(numbers, default=0) > LONGEST_VIDEO_SECONDS
     if is_too_long and column.key not in SECOND_NAMES.split():
         return parse_count

@@ -192,10 +192,7 @@ def _require_essentials(layout: Layout, options: ImportOptions) -> None:
     if layout.kind is not Kind.VIDEOS:
         is_known = "text" in fields
     else:
-        facts = {field for field in fields if field.endswith("_count")} | fields & {
-            "title",
-            "score",
-        }
+        facts = {field for field in fields if field.endswith(("_count", "title", "score"))}
         is_named = layout.key("video_id") in {"videoid", "bvid", "awemeid"} and len(fields) > 2
         is_history = "snapshot_date" in fields and facts - {"like_count"}
         is_known = bool(

@@ -38,25 +38,13 @@ _SUFFIXES = re.compile(r"(\.(gz|csv|tsv|txt|xlsx?|jsonl?|ndjson|xml|pb|so|info))
 
 # Columns that only the marts have. An export of them holds keys, never aliases.
 _OWN_EXPORT_KEYS = {"modelversion", "workid", "viewgain"}
+_BILIBILI_KEYS = "bvid bv号 av号 rpid dmid midhash 弹幕池 videodanmaku videocoincount"
 # Sets of columns that only one site's exports have.
 _SIGNATURES = [
     ("douyin", {"awemeid"}),
     ("youtube", {"cid", "votes"}),
     ("acfun", {"dougaid"}),
-    *(
-        ("bilibili", {key})
-        for key in [
-            "bvid",
-            "bv号",
-            "av号",
-            "rpid",
-            "dmid",
-            "midhash",
-            "弹幕池",
-            "videodanmaku",
-            "videocoincount",
-        ]
-    ),
+    *(("bilibili", {key}) for key in _BILIBILI_KEYS.split()),
 ]
 
 

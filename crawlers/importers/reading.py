@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from crawlers.importers import danmaku_files, nested_json, ytdlp
 from crawlers.importers.blocks import Block, Chunk, blocks_of
 from crawlers.importers.conversion import convert
-from crawlers.importers.doubts import reject_double_meanings
+from crawlers.importers.doubts import reject_double_meanings, rejecting_viewers_ids
 from crawlers.importers.fields import FieldReader, FileContext
 from crawlers.importers.layout import Column, UnknownTableError, find_layout
 from crawlers.importers.options import ImportOptions
@@ -113,7 +113,7 @@ def _read_table(table: Table, context: FileContext, summary: Summary) -> Iterato
             "If it is data, add a header above it and import the file again."
         )
     summary.layouts.append((table.sheet, layout))
-    for block in chain([first], blocks):
+    for block in rejecting_viewers_ids(chain([first], blocks), layout, context.options):
         summary.read_count += len(block.numbers)
         for chunk in filter(None, convert(reader, block)):
             chunk.sheet = table.sheet

@@ -10,7 +10,7 @@ from decimal import Decimal
 from crawlers.counts import MISSING
 from storage.masking import storable
 
-MAX_ID_LENGTH = 200
+_LONGEST_ID = 200
 ROUNDED_ID = (
     "was rounded by a spreadsheet (import the original export, or format that column as text)"
 )
@@ -24,7 +24,7 @@ _GROUPED_DIGITS = re.compile(r"\d+|\d{1,3}(?:(?:[,\s]\d{3})+|(?:\.\d{3}){2,})")
 # The ways to make a spreadsheet keep a cell as text.
 _GUARDED = re.compile(r"""="(.*)"|['`](.*)""")
 # No word for a missing value is this long.
-_PLAIN_LENGTHS = range(5, MAX_ID_LENGTH)
+_PLAIN_LENGTHS = range(5, _LONGEST_ID)
 _NO_PARENT = {"0", "-1", "root"}
 
 _FLAGS = {
@@ -49,7 +49,7 @@ def tidy(text: str) -> str:
 def are_plain_ids(cells: Sequence[str]) -> bool:
     """Whether `parse_id` would return each cell as it is, or None for an empty one."""
     digits = "".join(cells)
-    return digits.isascii() and digits.isdigit() and max(map(len, cells)) <= MAX_ID_LENGTH
+    return digits.isascii() and digits.isdigit() and max(map(len, cells)) <= _LONGEST_ID
 
 
 def parse_id(text: str) -> str | None:
@@ -65,8 +65,8 @@ def parse_id(text: str) -> str | None:
             return _exact_digits(text)
         if _GROUPED_DIGITS.fullmatch(text):
             text = re.sub(r"\D", "", tidy(text))
-    if len(text) > MAX_ID_LENGTH:
-        raise ValueError(f"is longer than {MAX_ID_LENGTH} characters")
+    if len(text) > _LONGEST_ID:
+        raise ValueError(f"is longer than {_LONGEST_ID} characters")
     return text
 
 

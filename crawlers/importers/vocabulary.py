@@ -31,14 +31,13 @@ _AUTHOR = {
     " memberuname commenter 用户 用户名 用户名称 昵称 用户昵称 评论者 评论人 评论用户 评论者昵称"
     " 评论人昵称 发送者 发送者昵称 一级评论用户 | name 作者 姓名",
 }
-LOOSE_TIME_NAMES = "datetime 日期时间 | date 日期 | time 时间"
 _WRITTEN = (
     "unix sentunix unixtime timeparsed 发送时间戳 评论时间戳 发布时间戳 | commenttime commentdate"
     " 评论时间 评论日期 留言时间 一级评论时间"
     " | ctime createtime createdat created creationtime createdtime"
     " createdate publishedat publishtime published posted posttime postdate sendtime senttime"
     " sendat sentat sent 发送时间 发送日期 发布时间 发表时间 创建时间 发布日期 发表日期"
-    f" | timestamp 时间戳 | 回复时间 | {LOOSE_TIME_NAMES}"
+    " | timestamp 时间戳 | 回复时间 | datetime 日期时间 | date 日期 | time 时间"
 )
 _LIKES = (
     "likecount | commentlikes 评论点赞数 评论点赞量 一级评论点赞数"

@@ -2,6 +2,7 @@
 
 import pytest
 
+from crawlers.importers.blocks import BLOCK_ROWS
 from storage.errors import ReelpulseError
 
 HEADER = "ID,video_id,评论,评论时间\n"
@@ -21,6 +22,13 @@ def test_one_viewer_who_writes_twice_loses_no_comment(read, second_comment):
 
     comments = read(sheet, columns={"author_id": "ID"})
     assert len({comment.comment_id for comment in comments}) == 51
+
+
+def test_a_viewers_two_comments_may_be_far_apart(read):
+    crowd = "".join(f"{86_753_000 + number},好看\n" for number in range(BLOCK_ROWS))
+
+    with pytest.raises(ReelpulseError, match="--column author_id=ID"):
+        read(f"ID,评论\n{crowd}86753000,又来了\n")
 
 
 @pytest.mark.parametrize(

@@ -279,6 +279,12 @@ def test_our_own_export_comes_back_as_it_was(read, name, export):
     assert [(c.platform, c.comment_id, c.text) for c in read(content.getvalue(), name)] == rows
 
 
+def test_milliseconds_in_a_sheet_that_is_sorted_by_them(read):
+    rows = "".join(f"高能,{offset}\n" for offset in range(0, 60_000, 100))
+
+    assert read(f"弹幕内容,出现时间\n{rows}")[-1].offset_ms == 59_900
+
+
 def test_positions_that_excel_took_for_hours(read):
     sheet = "弹幕内容,出现时间\n甲,1:58:00\n乙,0:09:00\n丙,{}\n"
 
