@@ -28,12 +28,6 @@ from storage.settings import Settings
 Progress = Callable[[Summary], None]
 
 
-def import_file(settings: Settings, path: Path, options: ImportOptions | None = None) -> Summary:
-    """Land one file. The stores must be running."""
-    with LandingZone(settings) as zone:
-        return Importer(settings, zone).run(path, options or ImportOptions())
-
-
 class Importer:
     """Without a landing zone, it reads files and lands nothing."""
 

@@ -15,7 +15,6 @@ from datetime import timedelta
 import psutil
 import pytest
 
-from crawlers.importers.importer import import_file
 from crawlers.importers.options import ImportOptions
 from crawlers.sample_site import QUICK_SETTINGS
 from reelpulse.disk import free_bytes
@@ -31,6 +30,7 @@ from tests.cli import PROGRAM, eventually, reelpulse
 from tests.crawlers import harness
 from tests.faults import tasks
 from tests.faults.tasks import STAGES, stalling
+from tests.importing import import_file
 from tests.studio import Studio
 
 LAST_DAY = 4

@@ -5,7 +5,6 @@ import csv
 import pytest
 
 from crawlers.engine import crawl_shard
-from crawlers.importers.importer import import_file
 from crawlers.importers.options import ImportOptions
 from crawlers.night import Night
 from crawlers.parsing import parse_page
@@ -19,6 +18,7 @@ from storage.masking import Pseudonyms
 from storage.settings import Settings
 from tests.cli import reelpulse, rows
 from tests.crawlers.harness import FIRST_DAY, START, make_video, sample_site, video_source
+from tests.importing import import_file
 from tests.studio import Studio
 from tests.traces import traces_of
 

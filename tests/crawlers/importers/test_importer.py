@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 from typer.testing import CliRunner
 
-from crawlers.importers.importer import Importer, import_file
+from crawlers.importers.importer import Importer
 from crawlers.importers.options import ImportOptions
 from crawlers.parsing import parse_page
 from crawlers.sites.bilibili.parsing import COMMENTS
@@ -18,6 +18,7 @@ from storage.errors import ReelpulseError
 from storage.landing import LandingZone, Page
 from storage.loader import load
 from storage.settings import Settings
+from tests.importing import import_file
 
 BVID = "BV17x411w7KC"
 CRAWLED_AT = datetime(2024, 6, 1, tzinfo=UTC)

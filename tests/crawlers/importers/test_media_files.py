@@ -1,12 +1,13 @@
 import pytest
 
-from crawlers.importers.importer import Importer, import_file
+from crawlers.importers.importer import Importer
 from crawlers.importers.options import ImportOptions
 from crawlers.parsing import parse_page
 from storage.errors import ReelpulseError
 from storage.landing import LandingZone
 from storage.media import MediaStore
 from storage.records import Media
+from tests.importing import import_file
 
 BVID = "BV1xx411c7mD"
 
