@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from reports.spreadsheets import Rows, as_text, defused, json_encoder
+from reports.spreadsheets import Rows, as_text, defused, distinct_names, json_encoder
 
 stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
@@ -39,18 +39,10 @@ def print_rows(columns: Sequence[str], rows: Rows, output_format: Format) -> Non
 
 
 def _print_jsonl(columns: Sequence[str], rows: Rows) -> None:
-    keys = _distinct(columns)
+    keys = distinct_names(columns)
     sys.stdout.writelines(
         json_encoder.encode(dict(zip(keys, row, strict=True))).decode() + "\n" for row in rows
     )
-
-
-def _distinct(columns: Sequence[str]) -> list[str]:
-    """Number repeated names, which would overwrite each other in a JSON object."""
-    keys: list[str] = []
-    for position, name in enumerate(columns, start=1):
-        keys.append(f"{name}_{position}" if name in keys else name)
-    return keys
 
 
 def _print_csv(columns: Sequence[str], rows: Rows) -> None:

@@ -2,11 +2,13 @@
 
 import csv
 import io
+import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime
 from decimal import Decimal
-from typing import IO, Any
+from itertools import chain, islice
+from typing import Any, BinaryIO
 
 import msgspec
 
@@ -18,7 +20,9 @@ Rows = Iterable[Sequence[Any]]
 ROWS_A_SHEET = 1_048_575
 MAX_CELL_LENGTH = 32_767
 _FIRST_ROUNDED_NUMBER = 10**15
+_FIRST_YEAR = 1901
 
+_NUMBERS = {int, float, Decimal}
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 # Text that Excel would turn into a number or a date, unless it is a short whole number.
 _CONVERTIBLE = re.compile(r"(?!(0|[1-9]\d{0,10})\Z)\d[\d.,:/eE%+-]*")
@@ -29,84 +33,100 @@ json_encoder = msgspec.json.Encoder(decimal_format="number", enc_hook=str)
 def as_text(value: Any) -> str:
     if value is None:
         return ""
-    if isinstance(value, bool):
+    kind = type(value)
+    if kind is bool:
         return "true" if value else "false"
-    if isinstance(value, list | dict):
+    if kind is list or kind is dict:
         return json_encoder.encode(value).decode()
     return str(value)
 
 
 def defused(value: Any) -> str:
     """A CSV cell that no spreadsheet runs as a formula."""
-    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
-        return "'" + value
+    if isinstance(value, str):
+        return "'" + value if value.startswith(_FORMULA_STARTS) else value
     return as_text(value)
 
 
-def write_csv(columns: Sequence[str], rows: Rows, file: IO[bytes]) -> None:
+def distinct_names(columns: Sequence[str]) -> list[str]:
+    """Number repeated names, which would overwrite each other as keys."""
+    names: list[str] = []
+    for position, name in enumerate(columns, start=1):
+        while name in names:
+            name = f"{name}_{position}"
+        names.append(name)
+    return names
+
+
+def write_csv(columns: Sequence[str], rows: Rows, file: BinaryIO) -> None:
     """The byte order mark tells Excel that the file is UTF-8."""
-    text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
+    text = io.TextIOWrapper(file, encoding="utf-8", newline="")
     try:
-        writer = csv.writer(text)
-        writer.writerow(map(_csv_cell, columns))
-        writer.writerows(map(_csv_cell, row) for row in rows)
+        text.write("\N{BYTE ORDER MARK}")
+        csv.writer(text).writerows([_csv_cell(v) for v in row] for row in chain([columns], rows))
     finally:
         text.detach()
 
 
-def write_xlsx(columns: Sequence[str], rows: Rows, file: IO[bytes]) -> None:
-    """Numbers and times keep their types. Rows that do not fit a sheet go on in another."""
-    import xlsxwriter
+def write_xlsx(columns: Sequence[str], rows: Rows, file: BinaryIO, row_count: int = 1) -> None:
+    """Numbers and times keep their types. Give `row_count` if the rows may need several sheets."""
+    from rustpy_xlsxwriter import Format, write_worksheets
 
-    options = {"constant_memory": True, "remove_timezone": True, "use_zip64": True}
-    with xlsxwriter.Workbook(file, options) as workbook:
-        formats = {
-            date: workbook.add_format({"num_format": "yyyy-mm-dd"}),
-            datetime: workbook.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
-        }
-        sheet, line = _add_sheet(workbook, columns), 0
-        for row in rows:
-            if line == ROWS_A_SHEET:
-                sheet, line = _add_sheet(workbook, columns), 0
-            line += 1
-            for place, value in enumerate(row):
-                if isinstance(value, bool):
-                    sheet.write_boolean(line, place, value)
-                elif _is_exact_number(value):
-                    sheet.write_number(line, place, value)
-                elif isinstance(value, date) and value.year > 1900:
-                    sheet.write_datetime(line, place, value, formats[type(value)])
-                elif value is not None:
-                    _write_text(sheet, line, place, as_text(value))
+    names = distinct_names(columns)
+    records = _records(names, rows)
+    # The header comes from the first record, so there has to be one.
+    first = next(records, dict.fromkeys(names))
+    records = chain([first], records)
+    full_sheet_count = math.ceil(row_count / ROWS_A_SHEET) - 1
+    sheets = [*(islice(records, ROWS_A_SHEET) for _ in range(full_sheet_count)), records]
+    day = Format().set_num_format("yyyy-mm-dd")
+    write_worksheets(
+        [(f"Sheet{number}", sheet) for number, sheet in enumerate(sheets, start=1)],
+        file,
+        bold_headers=True,
+        freeze_panes={"general": {"row": 1}},
+        datetime_format="yyyy-mm-dd hh:mm:ss",
+        column_formats={"general": {name: day for name in names if type(first[name]) is date}},
+        column_widths={"general": [60 if name in {"text", "title"} else 20 for name in names]},
+    )
 
 
-def _is_exact_number(value: Any) -> bool:
-    return isinstance(value, int | float | Decimal) and abs(float(value)) < _FIRST_ROUNDED_NUMBER
-
-
-def _csv_cell(value: Any) -> str:
-    if isinstance(value, datetime):
-        return value.strftime("%Y-%m-%d %H:%M:%S")
-    cell = defused(value)
+def _csv_cell(value: Any) -> Any:
+    """Exact types are compared, the commonest first: this runs for millions of cells."""
+    kind = type(value)
+    if kind is str:
+        if value.startswith(_FORMULA_STARTS):
+            return "'" + value
+        text = value
+    elif value is None or kind is date or _is_exact_number(value):
+        return value
+    elif kind is datetime:
+        return value.replace(tzinfo=None).isoformat(" ", "seconds")
+    else:
+        text = as_text(value)
     # CSV has no types. A tab at the end, which Excel does not show, keeps an id as text.
-    is_text = not (isinstance(value, date) or _is_exact_number(value))
-    return cell + "\t" if is_text and _CONVERTIBLE.fullmatch(cell) else cell
+    return text + "\t" if text[:1].isdecimal() and _CONVERTIBLE.fullmatch(text) else text
 
 
-def _add_sheet(workbook: Any, columns: Sequence[str]) -> Any:
-    sheet = workbook.add_worksheet()
-    sheet.freeze_panes(1, 0)
-    sheet.set_row(0, cell_format=workbook.add_format({"bold": True}))
-    for place, name in enumerate(columns):
-        sheet.set_column(place, place, 60 if name in {"text", "title"} else 20)
-        _write_text(sheet, 0, place, name)
-    return sheet
+def _records(names: list[str], rows: Rows) -> Iterator[dict[str, Any]]:
+    for line, row in enumerate(rows, start=1):
+        yield {name: _xlsx_cell(value, line) for name, value in zip(names, row, strict=True)}
 
 
-def _write_text(sheet: Any, line: int, place: int, text: str) -> None:
-    if len(text) > MAX_CELL_LENGTH:
+def _xlsx_cell(value: Any, line: int) -> Any:
+    if type(value) is not str:
+        if value is None or type(value) is bool or _is_exact_number(value):
+            return value
+        if isinstance(value, date) and value.year >= _FIRST_YEAR:
+            return value
+        value = as_text(value)
+    if len(value) > MAX_CELL_LENGTH:
         raise ReelpulseError(
             f"Row {line} has a text longer than an Excel cell ({MAX_CELL_LENGTH:,} characters): "
             "write a .csv file, or shorten it with left()."
         )
-    sheet.write_string(line, place, text)
+    return value
+
+
+def _is_exact_number(value: Any) -> bool:
+    return type(value) in _NUMBERS and abs(float(value)) < _FIRST_ROUNDED_NUMBER

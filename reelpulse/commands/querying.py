@@ -11,8 +11,6 @@ from reelpulse.output import Format, FormatOption, print_rows, stderr
 from reports.spreadsheets import Rows, write_csv, write_xlsx
 from storage.errors import ReelpulseError
 
-_WRITERS = {".csv": write_csv, ".xlsx": write_xlsx}
-
 
 def sql(
     query: Annotated[str, typer.Argument(help="SQL, or - to read it from stdin.")],
@@ -25,7 +23,7 @@ def sql(
     from reelpulse.services.stores import open_home
     from storage.analyst import analyst_query
 
-    if out and out.suffix.lower() not in _WRITERS:
+    if out and out.suffix.lower() not in {".csv", ".xlsx"}:
         raise ReelpulseError(f"Cannot tell what to write to {out}: end it in .xlsx or .csv.")
     if out and not out.parent.is_dir():
         raise ReelpulseError(f"There is no folder {out.parent}: make it, or choose another.")
@@ -33,7 +31,7 @@ def sql(
         if rows.description is None:
             stderr.print(rows.statusmessage)
         elif out:
-            _save([column.name for column in rows.description], rows, out)
+            _save([column.name for column in rows.description], rows, rows.rowcount, out)
             stderr.print(f"Wrote {rows.rowcount:,} rows to {out.resolve()}")
         else:
             print_rows([column.name for column in rows.description], rows, output_format)
@@ -51,10 +49,13 @@ def report(
     stderr.print(f"Wrote {out.resolve()}")
 
 
-def _save(columns: list[str], rows: Rows, out: Path) -> None:
+def _save(columns: list[str], rows: Rows, row_count: int, out: Path) -> None:
     """Written aside, so that a failure leaves an earlier file as it was."""
     with tempfile.TemporaryDirectory(dir=out.parent) as folder:
         draft = Path(folder) / out.name
         with draft.open("wb") as file:
-            _WRITERS[out.suffix.lower()](columns, rows, file)
+            if out.suffix.lower() == ".csv":
+                write_csv(columns, rows, file)
+            else:
+                write_xlsx(columns, rows, file, row_count)
         draft.replace(out)

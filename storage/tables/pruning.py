@@ -51,17 +51,15 @@ def _delimited(kept: _Kept, separator: str) -> bytes:
 
 
 def _workbook(sheets: list[_Kept]) -> bytes:
-    import xlsxwriter
+    from rustpy_xlsxwriter import write_worksheets
 
     content = io.BytesIO()
-    options = {
-        "strings_to_formulas": False,
-        "strings_to_urls": False,
-        "default_date_format": "yyyy-mm-dd hh:mm:ss",
-    }
-    with xlsxwriter.Workbook(content, options) as workbook:
-        for table, rows in sheets:
-            sheet = workbook.add_worksheet(table.sheet)
-            for line, cells in enumerate([table.columns, *rows]):
-                sheet.write_row(line, 0, cells)
+    write_worksheets([(str(kept.table.sheet), _records(kept)) for kept in sheets], content)
     return content.getvalue()
+
+
+def _records(kept: _Kept) -> list[dict[str, Cell]]:
+    """Repeated names are told apart by spaces, which readers strip. A header needs one record."""
+    columns = kept.table.columns
+    names = [name + " " * columns[:place].count(name) for place, name in enumerate(columns)]
+    return [dict(zip(names, row, strict=True)) for row in kept.rows] or [dict.fromkeys(names)]

@@ -20,9 +20,9 @@ LONG_ID = "7469460234094117690"
 MIDNIGHT = datetime(2024, 1, 1, 0, 30, tzinfo=ZoneInfo("Asia/Shanghai"))
 
 
-def written(write, *rows):
+def written(write, *rows, **options):
     file = io.BytesIO()
-    write(["列"] * len(rows[0]), iter(rows), file)
+    write(["列"] * len(rows[0]), iter(rows), file, **options)
     file.seek(0)
     return file
 
@@ -51,12 +51,24 @@ def test_a_workbook_keeps_types_digits_and_text():
 @settings(max_examples=30)
 @given(st.text(st.characters(exclude_categories=["Cs", "Cc", "Cn"]), min_size=1))
 def test_any_text_comes_back_from_a_workbook(text):
-    assert sheets_of(written(spreadsheets.write_xlsx, [text, 1])) == [[["列"] * 2, [text, 1]]]
+    assert sheets_of(written(spreadsheets.write_xlsx, [text, 1])) == [[["列", "列_2"], [text, 1]]]
+
+
+def test_a_column_of_json_keeps_each_values_own_type():
+    values = [None, 7, "007", True, "_x0041_", "a\x01b", date(1800, 1, 1)]
+    [[_, *rows]] = sheets_of(written(spreadsheets.write_xlsx, *([value] for value in values)))
+    assert [cell for (cell,) in rows] == ["", *values[1:-1], "1800-01-01"]
+
+
+def test_no_rows_give_a_workbook_with_its_header():
+    spreadsheets.write_xlsx(["text", "likes"], [], file := io.BytesIO(), row_count=0)
+    file.seek(0)
+    assert sheets_of(file) == [[["text", "likes"]]]
 
 
 def test_rows_past_a_sheet_go_on_in_another(monkeypatch):
     monkeypatch.setattr(spreadsheets, "ROWS_A_SHEET", 2)
-    file = written(spreadsheets.write_xlsx, [1], [2], [3])
+    file = written(spreadsheets.write_xlsx, [1], [2], [3], row_count=3)
     assert sheets_of(file) == [[["列"], [1], [2]], [["列"], [3]]]
 
 
