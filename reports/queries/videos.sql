@@ -13,8 +13,8 @@ select
     outcome,
     fetched_count,
     advertised_count,
+    is_incomplete,
     coalesce(title, video_id) as title,
-    coalesce(outcome not in ('complete', 'closed', 'gone'), false) as is_incomplete,
     -- Old videos are read rarely, and their last gain is no news.
     case when snapshot_date >= max(snapshot_date) over () - 1 then view_gain end as view_gain
 from marts.video_summary

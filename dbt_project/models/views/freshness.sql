@@ -4,7 +4,7 @@ select
     max(snapshot_date) as last_reading_date,
     max(crawled_at) as last_crawled_at,
     date_part('epoch', now() - max(crawled_at)) / 3600 as hours_since_crawl,
-    count(*) filter (where outcome not in ('complete', 'closed', 'gone')) as incomplete_video_count,
+    count(*) filter (where is_incomplete) as incomplete_video_count,
     sum(collected_count)::bigint as collected_count,
     marts.ratio(
         sum(fetched_count) filter (where advertised_count is not null), sum(advertised_count)

@@ -35,7 +35,8 @@ select
     crawl.crawled_at,
     crawl.fetched_count,
     crawl.advertised_count,
-    marts.ratio(crawl.fetched_count, crawl.advertised_count) as coverage_rate
+    marts.ratio(crawl.fetched_count, crawl.advertised_count) as coverage_rate,
+    coalesce(crawl.outcome not in ('complete', 'closed', 'gone'), false) as is_incomplete
 from {{ ref('dim_videos') }} as videos
 left join {{ ref('dim_creators') }} as creators
     on videos.platform = creators.platform and videos.creator_id = creators.creator_id

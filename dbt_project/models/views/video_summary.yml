@@ -88,3 +88,5 @@ models:
         description: The comments that the site says it has.
       - name: coverage_rate
         description: The first of those over the second.
+      - name: is_incomplete
+        description: Whether its latest crawl left comments unread. A closed or removed video has none.
