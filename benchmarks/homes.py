@@ -15,11 +15,10 @@ from typing import Any, NamedTuple
 import psutil
 from timing import REELPULSE, cost_of, environment, stopwatch
 
-from reelpulse.services.airflow import database_login
 from reelpulse.services.daemon import family_of
 from reelpulse.services.home import running_daemons, stop_everything
 from reelpulse.services.stores import start_stores
-from storage.connections import connect, owner_login, transaction
+from storage.connections import airflow_login, connect, owner_login, transaction
 from storage.settings import Settings
 
 FIRST_DAY = datetime.fromisoformat("2025-01-01T00:00+08:00")
@@ -62,7 +61,7 @@ def timed_night(settings: Settings) -> NightCost:
                 peak = max(peak, *(member.memory_info().rss for member in members))
             time.sleep(0.5)
     assert run.returncode == 0
-    with transaction(settings, database_login(settings)) as work:
+    with transaction(settings, airflow_login(settings)) as work:
         work.execute("""
             select task_id, extract(epoch from end_date - start_date)::float from task_instance
             where state = 'success' and run_id = (

@@ -1,5 +1,7 @@
 """The night's part in erasure and retention."""
 
+from functools import partial
+
 from storage import erasure, retention
 from storage.compaction import Parser
 from storage.connections import has_table
@@ -15,12 +17,20 @@ def withdraw_posts(settings: Settings, parse: Parser) -> None:
 def tidy_up(settings: Settings, parse: Parser) -> None:
     """After publishing."""
     retention.trim_logs(settings)
-    retention.discard_abandoned_imports(settings)
+    retention.trim_airflow_history(settings)
+    retention.discard_leftovers(settings)
     retention.compact_pages(settings, parse)
     if erasure_ids := erasure.awaiting_finish(settings):
         if has_table(settings, "app.portal_mail"):
             _withdraw_mail_with_quotes()
-        erasure.finish(settings, erasure_ids)
+        erasure.finish(settings, erasure_ids, partial(_unlearn, settings))
+
+
+def _unlearn(settings: Settings, texts: set[str], were_labels: bool) -> None:
+    if settings.models_dir.exists():
+        from ml.sentiment.unlearning import unlearn
+
+        unlearn(settings.models_dir, texts, were_labels=were_labels)
 
 
 def _withdraw_mail_with_quotes() -> None:

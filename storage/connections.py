@@ -6,10 +6,12 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 import psycopg2
+import pymongo.common
 from psycopg2.extensions import connection, cursor, parse_dsn
 from psycopg2.extras import NamedTupleCursor
 from psycopg2.sql import SQL, Identifier
 from pymongo import MongoClient
+from pymongo.errors import ConfigurationError
 
 from storage.errors import ReelpulseError, StoreUnavailableError
 from storage.settings import Settings
@@ -20,6 +22,9 @@ LOOPBACK = "127.0.0.1"
 OWNER = "reelpulse"
 
 Login = dict[str, str]
+
+# PyMongo's threads sleep for this many seconds at a time, and an ending process waits for them.
+pymongo.common.MIN_HEARTBEAT_INTERVAL = 0.05
 
 
 def owner_login(settings: Settings) -> Login:
@@ -54,6 +59,12 @@ def portal_login(settings: Settings) -> Login:
     owner = owner_login(settings)
     password = read_vault(settings).portal_password
     return {**owner, "user": f"{owner['dbname']}_portal", "password": password}
+
+
+def airflow_login(settings: Settings) -> Login:
+    """Airflow keeps its own database beside the warehouse, out of the analyst's reach."""
+    owner = owner_login(settings)
+    return {**owner, "dbname": f"{owner['dbname']}_airflow"}
 
 
 def local_url(settings: Settings, server: str) -> str:
@@ -104,6 +115,10 @@ def has_table(settings: Settings, name: str) -> bool:
     return bool(select(settings, "select to_regclass(%s) as found", [name])[0].found)
 
 
+def has_database(settings: Settings, name: str) -> bool:
+    return bool(select(settings, "select datname from pg_database where datname = %s", [name]))
+
+
 def create_database(login: Login, name: str) -> None:
     """Create a database that only its owner may connect to, unless it exists."""
     with closing(connect(login)) as session:
@@ -122,7 +137,12 @@ def mongo_client(settings: Settings) -> MongoClient[dict[str, Any]]:
         url = f"mongodb://{OWNER}:{vault.mongo_password}@{address}"
     else:
         url = settings.mongo_url.get_secret_value()
-    return MongoClient(url, tz_aware=True, serverSelectionTimeoutMS=10_000)
+    try:
+        return MongoClient(url, tz_aware=True, serverSelectionTimeoutMS=10_000)
+    except (ConfigurationError, ValueError):  # Its message may repeat the password.
+        raise ReelpulseError(
+            "Write mongo_url as mongodb://USER:PASSWORD@HOST:PORT/DATABASE."
+        ) from None
 
 
 def _unavailable(error: psycopg2.Error) -> StoreUnavailableError:

@@ -4,7 +4,8 @@
 landing zone. Once the night has published, `finish` deletes what was derived from those posts.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
@@ -15,11 +16,14 @@ from storage.compaction import QUARANTINED_CHARACTERS, Parser
 from storage.connections import select, transaction
 from storage.erased import erased_by
 from storage.errors import ReelpulseError
-from storage.label_files import drop_labels
+from storage.label_files import drop_labels, find_labels
 from storage.landing import LandingZone
 from storage.records import ROW_NUMBER_LENGTH
 from storage.rewriting import POST_TABLES, rewriting_lock, withdraw
 from storage.settings import Settings
+
+# Takes their texts, and whether any of them was a label to train on.
+Unlearner = Callable[[set[str], bool], None]
 
 
 class Person(NamedTuple):
@@ -58,7 +62,7 @@ def writer_of(settings: Settings, comment_id: str, platform: str | None) -> Pers
 
 def loaded_posts(settings: Settings, person: Person) -> Tally:
     with transaction(settings) as work:
-        tally = _find_posts(work, _enter(work, person))
+        tally = _tally(work, _enter(work, person))
         work.connection.rollback()
     return tally
 
@@ -68,13 +72,15 @@ def request(settings: Settings, person: Person) -> int:
         return _enter(work, person)
 
 
-def outcome(settings: Settings, erasure_id: int) -> Tally | None:
-    """What was erased, or None while the erasure is unfinished."""
-    query = """
-        select comment_count, danmaku_count from app.erasures
-        where erasure_id = %s and finished_at is not null
-    """
-    return next((Tally(*row) for row in select(settings, query, [erasure_id])), None)
+def outcome(settings: Settings, erasure_id: int) -> Tally:
+    with transaction(settings) as work:
+        return _tally(work, erasure_id)
+
+
+def unfinished(settings: Settings) -> list[datetime]:
+    """When each unfinished erasure was asked for."""
+    query = "select requested_at from app.erasures where finished_at is null order by 1"
+    return [row.requested_at for row in select(settings, query)]
 
 
 def clear(settings: Settings, parse: Parser) -> None:
@@ -104,7 +110,7 @@ def awaiting_finish(settings: Settings) -> list[int]:
     return [row.erasure_id for row in select(settings, query)]
 
 
-def finish(settings: Settings, erasure_ids: list[int]) -> None:
+def finish(settings: Settings, erasure_ids: list[int], unlearn: Unlearner) -> None:
     """Call it once the marts are published without them."""
     with rewriting_lock(settings), transaction(settings) as work:
         # A text that someone else wrote too is not theirs alone to take.
@@ -113,9 +119,7 @@ def finish(settings: Settings, erasure_ids: list[int]) -> None:
                 delete from app.erased_texts
                 where text_digest in (select md5(text)::uuid from raw.{table})
             """)
-        work.execute("select replace(text_digest::text, '-', '') from app.erased_texts")
-        text_digests = {digest for (digest,) in work}
-        drop_labels(settings.folder("labels"), erased_by(work, erasure_ids), text_digests)
+        _untrain(settings, work, erasure_ids, unlearn)
         _delete_derived_rows(work)
         # The night that took them out of the totals has left their words in its workings.
         for built in _tables_with(work, ["build"]):
@@ -129,6 +133,19 @@ def finish(settings: Settings, erasure_ids: list[int]) -> None:
         )
 
 
+def _untrain(settings: Settings, work: cursor, erasure_ids: list[int], unlearn: Unlearner) -> None:
+    """The models go first: a second try could not find them without the labels."""
+    work.execute("select replace(text_digest::text, '-', ''), text from app.erased_texts")
+    text_of = dict(work.fetchall())
+    labels = find_labels(settings.folder("labels"), erased_by(work, erasure_ids), set(text_of))
+    work.execute(
+        "select from app.erasures where had_corrections and erasure_id = any(%s)", [erasure_ids]
+    )
+    texts = {*filter(None, text_of.values()), *(label.text for label in labels)}
+    unlearn(texts, bool(labels or work.rowcount))
+    drop_labels(labels)
+
+
 def _enter(work: cursor, person: Person) -> int:
     work.execute(
         "insert into app.erasures (author_keys) values (%s) returning erasure_id",
@@ -138,10 +155,18 @@ def _enter(work: cursor, person: Person) -> int:
     if person.lone_comment:
         is_it = "(platform, comment_id) = %(comment)s"
         _note_posts(work, "comment", is_it, erasure_id=erasure_id, comment=person.lone_comment)
+    _find_posts(work, erasure_id)
     return erasure_id
 
 
-def _find_posts(work: cursor, erasure_id: int) -> Tally:
+def _tally(work: cursor, erasure_id: int) -> Tally:
+    work.execute(
+        "select comment_count, danmaku_count from app.erasures where erasure_id = %s", [erasure_id]
+    )
+    return Tally(*work.fetchall()[0])
+
+
+def _find_posts(work: cursor, erasure_id: int) -> None:
     work.execute("select author_keys from app.erasures where erasure_id = %s", [erasure_id])
     ((keys,),) = work.fetchall()
     for entity in POST_TABLES:
@@ -154,11 +179,10 @@ def _find_posts(work: cursor, erasure_id: int) -> Tally:
                 count(distinct (platform, post_id)) filter (where entity = 'danmaku')
             from app.erased_posts where erasure_id = erasures.erasure_id
         )
-        where erasure_id = %s returning comment_count, danmaku_count
+        where erasure_id = %s
         """,
         [erasure_id],
     )
-    return Tally(*work.fetchall()[0])
 
 
 def _note_posts(work: cursor, entity: str, condition: str, **parameters: object) -> None:
@@ -192,12 +216,17 @@ def _withdraw_posts(work: cursor, erasure_id: int) -> None:
         work.execute(
             f"""
             insert into app.erased_texts
-            select md5(text)::uuid from raw.{table} as post where {is_theirs} on conflict do nothing
+            select md5(text)::uuid, text from raw.{table} as post where {is_theirs}
+            on conflict do nothing
             """,
             parameters,
         )
         withdraw(work, entity, is_theirs, parameters)
     _delete_rows_of_posts(work, "comment", Identifier("app", "corrections"))
+    if work.rowcount:
+        work.execute(
+            "update app.erasures set had_corrections = true where erasure_id = %s", [erasure_id]
+        )
     # An excerpt that was cut short may have lost its author's key.
     work.execute(
         """
@@ -217,9 +246,8 @@ def _delete_derived_rows(work: cursor) -> None:
         for table in _tables_with(work, ["raw", "app"], "platform", f"{entity}_id"):
             _delete_rows_of_posts(work, entity, table)
     for table in _tables_with(work, ["raw", "app"], "text_hash"):
-        work.execute(
-            SQL("delete from {} where text_hash in (table app.erased_texts)").format(table)
-        )
+        theirs = SQL("delete from {} where text_hash in (select text_digest from app.erased_texts)")
+        work.execute(theirs.format(table))
 
 
 def _delete_rows_of_posts(work: cursor, entity: str, table: Identifier) -> None:

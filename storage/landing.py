@@ -54,8 +54,9 @@ class LandingZone:
     def __init__(self, settings: Settings) -> None:
         self._client = mongo_client(settings)
         self.database = self._client.get_default_database(OWNER)
-        # A write here returns once it and all before it would survive a crash.
-        self._batches = self.database.get_collection("batches", write_concern=WriteConcern(j=True))
+        # A write here returns once it and all before it would survive a crash. The client hides a
+        # quick restart, so a writer would never learn that it had lost a page.
+        self._durable = self.database.with_options(write_concern=WriteConcern(j=True))
 
     def __enter__(self) -> Self:
         return self
@@ -89,7 +90,7 @@ class LandingZone:
             opened_at=datetime.now(UTC),
             night=night,
         )
-        self.database.batches.insert_one(msgspec.to_builtins(batch))
+        self._durable.batches.insert_one(msgspec.to_builtins(batch))
         return batch
 
     @contextmanager
@@ -104,25 +105,29 @@ class LandingZone:
             raise
 
     def land(self, batch: Batch, page: Page) -> None:
-        self.database.pages.insert_one({"batch_id": batch.batch_id, **msgspec.structs.asdict(page)})
+        self._durable.pages.insert_one({"batch_id": batch.batch_id, **msgspec.structs.asdict(page)})
 
     def seal(self, batch: Batch) -> None:
         """Say that the batch is whole. Until then no run loads it."""
         self.mark(batch.batch_id, "is_sealed")
 
     def mark(self, batch_id: int, flag: Flag) -> None:
-        self._batches.update_one({"_id": batch_id}, {"$set": {flag: True}})
+        self._durable.batches.update_one({"_id": batch_id}, {"$set": {flag: True}})
 
     def seal_interrupted_crawls(self) -> None:
         """Keep what killed crawl tasks had fetched. Call it only while no crawl is running."""
-        self._batches.update_many(
+        self._durable.batches.update_many(
             {"kind": "crawl", "is_sealed": False}, {"$set": {"is_sealed": True}}
         )
 
     def undo(self, batch_id: int) -> None:
         """Delete a batch's pages for good. The next run takes its rows out of the warehouse."""
         self.mark(batch_id, "is_undone")
-        self.database.pages.delete_many({"batch_id": batch_id})
+        self.delete_undone_pages()
+
+    def delete_undone_pages(self) -> None:
+        undone_ids = self.database.batches.distinct("_id", {"is_undone": True})
+        self.database.pages.delete_many({"batch_id": {"$in": undone_ids}})
 
     def batches(self) -> list[Batch]:
         documents = list(self.database.batches.find().sort("_id"))
@@ -142,4 +147,6 @@ class LandingZone:
     def rewrite(self, batch_id: int, amend: Callable[[Page], Page]) -> None:
         for _ in self.pages(batch_id, amend):
             pass
-        self._batches.update_one({"_id": batch_id}, {"$currentDate": {"rewritten_at": True}})
+        self._durable.batches.update_one(
+            {"_id": batch_id}, {"$currentDate": {"rewritten_at": True}}
+        )

@@ -77,6 +77,11 @@ class Pseudonyms:
     def __init__(self, settings: Settings) -> None:
         self._keyed = hmac.new(read_vault(settings).hash_key.encode(), digestmod="sha256")
 
+    @property
+    def key_digest(self) -> str:
+        """Tells one hash key from another, without giving it away."""
+        return self.author_key("reelpulse", "key check")
+
     def author_key(self, platform: str, user_id: str) -> str:
         keyed = self._keyed.copy()
         keyed.update(storable(f"{platform}:{user_id}").encode())

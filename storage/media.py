@@ -1,15 +1,14 @@
 """The media store: clips and posters under the home, each named by the SHA-256 of its bytes."""
 
 import hashlib
-import os
 import re
-import tempfile
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from storage.connections import select
+from storage.drafts import keep_draft, new_draft
 from storage.errors import ReelpulseError
 from storage.records import MediaKind
 from storage.settings import Settings
@@ -45,15 +44,12 @@ class MediaStore:
     def put(self, chunks: Iterable[bytes]) -> StoredFile:
         digest = hashlib.sha256()
         try:
-            with tempfile.TemporaryDirectory(dir=self._folder) as scratch:
-                draft = Path(scratch, "draft")
+            with new_draft(self._folder / "incoming") as draft:
                 with draft.open("wb") as file:
                     for chunk in chunks:
                         digest.update(chunk)
                         file.write(chunk)
-                    file.flush()
-                    os.fsync(file.fileno())
-                path = draft.replace(self.path(digest.hexdigest()))
+                keep_draft(draft, path := self.path(digest.hexdigest()))
         except OSError as error:
             raise ReelpulseError(
                 f"A file cannot be stored in {self._folder} ({error.strerror}): make room there."

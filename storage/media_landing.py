@@ -9,6 +9,7 @@ from gridfs import GridFSBucket
 from storage.landing import Batch, LandingZone, Page
 from storage.media import MediaStore, StoredFile
 from storage.records import Media
+from storage.rewriting import rewriting_lock
 from storage.settings import Settings
 
 MEDIA = "media.file"
@@ -42,9 +43,10 @@ def settle_files(settings: Settings) -> None:
     store = MediaStore(settings)
     with LandingZone(settings) as zone:
         bucket, batches = GridFSBucket(zone.database, _BUCKET), zone.database.batches
-        for file in bucket.find():
+        for file in list(bucket.find()):
             store.put(iter(file.readchunk, b""))
-            bucket.delete(file._id)
+            with rewriting_lock(settings):  # Or a backup could hold the file without its chunks.
+                bucket.delete(file._id)
         for batch in batches.find({"is_undone": True, "media": {"$exists": True}}):
             for digest in batch["media"]:
                 if not batches.find_one({"is_undone": False, "media": digest}, ["_id"]):

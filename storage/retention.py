@@ -1,20 +1,33 @@
-"""Applies the limits on how long pages, viewers' words and logs are kept."""
+"""Applies the limits on how long pages, viewers' words, logs and runs are kept."""
 
+import os
 import shutil
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from pathlib import Path
 
 import msgspec
 
 from storage.compaction import COMPACTED, Parser, compacted, has_words, rows_of, without
-from storage.connections import transaction
+from storage.connections import airflow_login, transaction
+from storage.drafts import discard_abandoned_drafts
 from storage.landing import Batch, LandingZone, Page
 from storage.records import Refusal
 from storage.rewriting import POST_TABLES, rewriting_lock, withdraw
+from storage.runs import has_airflow_history
 from storage.settings import Settings
 
 # An import that has been open for this long was killed, and no run will ever load it.
 ABANDONED_DAYS = 7
+
+# A run takes its tasks with it. The scheduler and `reelpulse status` need each DAG's newest.
+_TRIM_AIRFLOW = """
+    delete from dag_run where end_date < %(oldest)s
+        and id not in (select max(id) from dag_run group by dag_id, run_type);
+    delete from asset_event where timestamp < %(oldest)s;
+    delete from job where latest_heartbeat < %(oldest)s;
+    delete from log where dttm < %(oldest)s
+"""
 
 
 def expire_texts(settings: Settings, parse: Parser) -> None:
@@ -40,11 +53,23 @@ def compact_pages(settings: Settings, parse: Parser) -> None:
                 zone.mark(batch.batch_id, "is_compacted")
 
 
-def discard_abandoned_imports(settings: Settings) -> None:
+def discard_leftovers(settings: Settings) -> None:
+    """Delete what was left by an import, an undoing or a file's writer that was killed."""
     with LandingZone(settings) as zone:
         for batch in _older(zone, ABANDONED_DAYS):
             if batch.kind == "import" and not batch.is_sealed:
-                zone.undo(batch.batch_id)
+                zone.mark(batch.batch_id, "is_undone")
+        zone.delete_undone_pages()
+    for folder, _, _ in os.walk(settings.home):
+        discard_abandoned_drafts(Path(folder))
+
+
+def trim_airflow_history(settings: Settings) -> None:
+    """Runs are kept for as long as their logs."""
+    if has_airflow_history(settings):
+        oldest = datetime.now(UTC) - timedelta(days=settings.keep_log_days)
+        with transaction(settings, airflow_login(settings)) as work:
+            work.execute(_TRIM_AIRFLOW, {"oldest": oldest})
 
 
 def trim_logs(settings: Settings) -> None:

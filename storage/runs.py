@@ -1,7 +1,23 @@
 """What a run leaves for people to read."""
 
-from storage.connections import select, transaction
+from psycopg2.extensions import cursor
+
+from storage.connections import airflow_login, has_database, select, transaction
 from storage.settings import Settings
+
+
+def has_airflow_history(settings: Settings) -> bool:
+    """Whether Airflow has made its tables, which it does at the home's first run."""
+    login = airflow_login(settings)
+    if not has_database(settings, login["dbname"]):
+        return False
+    with transaction(settings, login) as work:
+        return has_airflow_tables(work)
+
+
+def has_airflow_tables(work: cursor) -> bool:
+    work.execute("select to_regclass('dag_run') is not null")
+    return bool(work.fetchall()[0][0])
 
 
 def record_failure(settings: Settings, run_id: str, task: str, cause: str) -> None:

@@ -14,6 +14,7 @@ from pydantic_settings import (
     InitSettingsSource,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
+    SettingsError,
 )
 
 from storage.crawl_settings import CrawlSettings
@@ -81,6 +82,10 @@ class Settings(BaseSettings, CrawlSettings, PortalSettings, TopicSettings):
             raise ReelpulseError(
                 f"The setting {name} is wrong ({problem['msg']}): "
                 f"correct it in {SETTINGS_FILE} or REELPULSE_{name.upper()}."
+            ) from None
+        except SettingsError as error:
+            raise ReelpulseError(
+                f"A REELPULSE_ variable is wrong ({error}): write a list or a table as JSON."
             ) from None
 
     @classmethod

@@ -51,6 +51,9 @@ def edit_vault(settings: Settings) -> Iterator[Vault]:
     """Yield the vault under a lock, and save it if it is new or was changed."""
     path = settings.folder() / VAULT_FILE
     with FileLock(settings.folder("run") / "vault.lock"):
+        # New passwords would lock everyone out of the embedded stores.
+        if not path.exists() and (settings.home / "postgres").exists():
+            raise ReelpulseError(f"{path} is missing: put it back, from home/ in a backup.")
         stored = path.read_bytes() if path.exists() else b"{}"
         try:
             # Saving a newer vault would drop the keys that this version does not know.

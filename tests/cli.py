@@ -6,6 +6,10 @@ import sys
 import time
 from pathlib import Path
 
+from typer.testing import CliRunner
+
+from reelpulse.cli import app
+
 PROGRAM = Path(sys.executable).with_name("reelpulse")
 
 
@@ -17,8 +21,13 @@ def reelpulse(*arguments, succeeds=True, program=PROGRAM, **options):
     return result
 
 
-def rows(*arguments, **options):
-    output = reelpulse(*arguments, "--format=jsonl", **options).stdout
+def invoke(*arguments):
+    """The same in this process, which is far quicker. A failure is raised, and not printed."""
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+def rows(*arguments, run=reelpulse, **options):
+    output = run(*arguments, "--format=jsonl", **options).stdout
     return [json.loads(line) for line in output.split("\n") if line]
 
 
@@ -26,5 +35,5 @@ def eventually(condition, seconds=400):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "it did not happen in time"
-        time.sleep(0.5)
+        time.sleep(0.1)
     return result

@@ -84,7 +84,7 @@ def contest(
         if not verdict.is_promoted:
             return verdict
 
-        name = f"v{len(state.entries) + 1}"
+        name = state.next_name()
         model.amendment.save(registry.file_of(name))
         now, place = datetime.now(UTC), domain.name if domain else None
         state.entries.append(Entry(name, state.champion, now, digest, verdict.summary, place))

@@ -1,6 +1,6 @@
 """The models that a home has trained, and which of them is its champion."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -42,6 +42,9 @@ class State(msgspec.Struct):
         else:
             self.domains[domain] = name
 
+    def next_name(self) -> str:
+        return f"v{max((int(entry.name[1:]) for entry in self.entries), default=0) + 1}"
+
     def model_of(self, domains: Sequence[str]) -> str:
         """The model of the first of these that has one, or else the champion."""
         return next((self.domains[each] for each in domains if each in self.domains), self.champion)
@@ -80,6 +83,19 @@ class Registry:
             state = self.read()
             yield state
             write_private(self._index, msgspec.json.format(msgspec.json.encode(state)))
+
+    def delete(self, is_unwanted: Callable[[Entry], bool]) -> None:
+        """Delete models for good. A champion gives way to the nearest that it descends from."""
+        with self.editing() as state:
+            unwanted = {entry.name: entry for entry in state.entries if is_unwanted(entry)}
+            while state.champion in unwanted:
+                state.install(unwanted[state.champion].replaced)
+            state.entries = [entry for entry in state.entries if entry.name not in unwanted]
+            state.domains = {
+                domain: name for domain, name in state.domains.items() if name not in unwanted
+            }
+            for name in unwanted:
+                self.file_of(name).unlink(missing_ok=True)
 
     def roll_back(self, name: str | None = None) -> str:
         """Make a model the champion, by default the one that the champion replaced.

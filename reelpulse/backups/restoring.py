@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 from zipfile import ZipFile
 
-from reelpulse.backups import landing_zone, warehouse
+from reelpulse.backups import erasure_notes, landing_zone, warehouse
 from reelpulse.backups.archive import Manifest, open_backup
 from reelpulse.backups.files import restore_files
 from reelpulse.services.home import stop_everything
@@ -29,6 +29,8 @@ def restore_home(path: Path) -> tuple[Settings, Manifest]:
         _require_postgres_for(settings, manifest)
         landing_zone.restore_landing_zone(settings, archive)
         warehouse.restore_warehouse(settings, archive)
+        erasure_notes.request_noted_erasures(settings, path)
+        erasure_notes.remember_backup(settings, path)
         restoring_marker(settings).unlink()
     start_stores(settings)
     return settings, manifest

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from reelpulse.backups import warehouse
+from reelpulse.backups import erasure_notes, warehouse
 from reelpulse.backups.archive import Manifest, is_backup, write_manifest
 from reelpulse.backups.files import save_files
 from reelpulse.backups.landing_zone import save_landing_zone
 from storage.connections import transaction
-from storage.drafts import private_draft
+from storage.drafts import discard_abandoned_drafts, private_draft
 from storage.errors import ReelpulseError
 from storage.rewriting import rewriting_lock
 from storage.schema import known_migrations
@@ -28,6 +28,7 @@ def save_home(settings: Settings, destination: Path) -> Path:
         raise ReelpulseError(f"A backup inside {settings.home} is lost with it: choose elsewhere.")
     if path.exists() and not is_backup(path):
         raise ReelpulseError(f"{path} exists and is not a backup: choose another name.")
+    discard_abandoned_drafts(path.parent)
     try:
         with private_draft(path) as draft, rewriting_lock(settings):
             _write(settings, draft, now)
@@ -37,6 +38,8 @@ def save_home(settings: Settings, destination: Path) -> Path:
         ) from None
     with transaction(settings) as work:
         remember(work, Fact.BACKED_UP_AT, now.isoformat())
+    erasure_notes.remember_backup(settings, path)
+    erasure_notes.leave_notes(settings)
     return path
 
 

@@ -26,8 +26,15 @@ def backup(
 def restore(file: Annotated[Path, typer.Argument(help="What `reelpulse backup` wrote.")]) -> None:
     """Make a new home, at REELPULSE_HOME, from a backup."""
     from reelpulse.backups.restoring import restore_home
+    from reelpulse.runs.erasing import run_erasures
+    from storage import erasure
 
     with stderr.status("Restoring the home"):
         settings, manifest = restore_home(file)
     stderr.print(f"{settings.home} is the home as it was at {manifest.made_at:%Y-%m-%d %H:%M}.")
-    stderr.print("Repeat any `reelpulse forget` since then. `reelpulse up` starts the nights.")
+    if waiting := erasure.unfinished(settings):
+        stderr.print(f"Erasing again the {len(waiting):,} commenter(s) forgotten since then.")
+        run_erasures(settings)
+    else:
+        stderr.print("No later `reelpulse forget` is noted beside it: if there was one, repeat it.")
+    stderr.print("`reelpulse up` starts the nights.")

@@ -25,8 +25,8 @@ def forget(
     ] = False,
 ) -> None:
     """Erase one commenter for good, and leave them out of every later crawl and import."""
-    from reelpulse.runs.follow import run_night
-    from reelpulse.runs.launch import launcher
+    from reelpulse.backups.erasure_notes import leave_notes
+    from reelpulse.runs.erasing import run_erasures
     from reelpulse.services.stores import open_used_home
     from storage import erasure
 
@@ -45,15 +45,9 @@ def forget(
         return
 
     erasure_id = erasure.request(settings, person)
-    try:
-        with launcher(settings) as runs:
-            run_night(settings, runs, crawl=False)
-    except ReelpulseError as error:
-        if erasure.outcome(settings, erasure_id) is None:
-            raise ReelpulseError(f"{error} The next good run finishes the erasure.") from None
-        stderr.print(f"Warning: {error}")
-    tally = erasure.outcome(settings, erasure_id)
-    if tally and any(tally):
+    leave_notes(settings)
+    run_erasures(settings)
+    if any(tally := erasure.outcome(settings, erasure_id)):
         stderr.print(f"Erased {_in_words(tally)}. Earlier backups and exports still hold them.")
     else:
         stderr.print("Nothing of theirs was found: check the id. They stay out from now on.")

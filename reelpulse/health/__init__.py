@@ -19,6 +19,7 @@ def findings(settings: Settings) -> Iterator[Finding]:
         if landing_zone.state == "up":
             yield from (Finding("source", "unread", line) for line in unread_sources(settings))
         yield from nights.optional_stages(settings)
+        yield from nights.failed_chores(settings)
         yield upkeep.mail(settings)
         yield from upkeep.erasures(settings)
         yield upkeep.backup(settings)

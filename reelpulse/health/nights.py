@@ -19,6 +19,8 @@ from storage.settings import Settings
 # A night that is this late has been missed.
 _GRACE = timedelta(hours=1)
 _MOST_COUNTED_NIGHTS = 999
+# The DAGs that keep their own schedule.
+_CHORES = ("mail", "exchange", "training", "topic_knowledge")
 
 
 def last_run(settings: Settings) -> Finding:
@@ -39,6 +41,12 @@ def optional_stages(settings: Settings) -> Iterator[Finding]:
             yield _outcome(settings, stage, run)
         else:
             yield Finding(stage, "none", "It follows the next night.")
+
+
+def failed_chores(settings: Settings) -> Iterator[Finding]:
+    for dag_id in _CHORES:
+        if (run := latest_run(settings, dag_id=dag_id)) and run.state == "failed":
+            yield Finding(f"{dag_id} DAG", "failed", failure_of(settings, run.run_id))
 
 
 def held_batches(settings: Settings) -> Finding:

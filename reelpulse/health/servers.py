@@ -39,6 +39,8 @@ def landing_zone(settings: Settings) -> Finding:
             client.admin.command("ping")
     except PyMongoError as error:
         return Finding("mongodb", "down", f"{type(error).__name__}: check mongo_url.")
+    except ReelpulseError as error:
+        return Finding("mongodb", "down", str(error))
     return Finding("mongodb", "up")
 
 

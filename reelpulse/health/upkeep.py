@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from portal.mail import MOST_REFUSALS
 from reelpulse.disk import FULL_BYTES, LOW_BYTES, free_bytes
 from reelpulse.health.finding import Finding
+from storage import erasure
 from storage.connections import has_table, select, transaction
 from storage.settings import Settings
 from storage.state import Fact, recall
@@ -31,8 +32,7 @@ def mail(settings: Settings) -> Finding:
 
 
 def erasures(settings: Settings) -> Iterator[Finding]:
-    query = "select requested_at from app.erasures where finished_at is null order by 1"
-    for (requested_at,) in select(settings, query):
+    for requested_at in erasure.unfinished(settings):
         detail = f"Asked for at {requested_at:%Y-%m-%d %H:%M}. `reelpulse run` finishes it."
         yield Finding("erasure", "unfinished", detail)
 

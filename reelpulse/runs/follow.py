@@ -31,6 +31,7 @@ _ACTIVITIES = {
     "find_duplicates": "Looking for re-uploads",
     "link_videos": "Linking topics",
     "score_pictures": "Reading pictures",
+    "challenge_model": "Training on the labels",
 }
 
 
@@ -50,8 +51,13 @@ def run_optional_stages(settings: Settings, launcher: Launcher) -> None:
     for stage in OPTIONAL_STAGES:
         if reason := why_skipped(stage):
             stderr.print(f"  Skipped {stage}. {reason}")
-        elif (run := run_dag(settings, launcher, stage, {})).state != "success":
-            stderr.print(f"Warning: {stage} failed. {failure_of(settings, run.run_id)}")
+        else:
+            run_or_warn(settings, launcher, stage)
+
+
+def run_or_warn(settings: Settings, launcher: Launcher, dag_id: str) -> None:
+    if (run := run_dag(settings, launcher, dag_id, {})).state != "success":
+        stderr.print(f"Warning: {dag_id} failed. {failure_of(settings, run.run_id)}")
 
 
 def failure_of(settings: Settings, run_id: str) -> str:

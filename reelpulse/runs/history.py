@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from psycopg2.extensions import cursor
-
-from reelpulse.services.airflow import database_login
-from storage.connections import transaction
+from storage.connections import airflow_login, transaction
+from storage.runs import has_airflow_tables
 from storage.settings import Settings
 
 UNFINISHED = {"queued", "running"}
@@ -25,23 +23,23 @@ def latest_run(
     settings: Settings, request: str | None = None, dag_id: str = "nightly"
 ) -> Any | None:
     """The newest run, or the one that carries this request's token."""
-    with transaction(settings, database_login(settings)) as work:
-        if not _is_ready(work):
+    with transaction(settings, airflow_login(settings)) as work:
+        if not has_airflow_tables(work):
             return None
         work.execute(_RUNS, {"dag_id": dag_id, "request": request})
         return work.fetchone()
 
 
 def is_paused(settings: Settings) -> bool:
-    with transaction(settings, database_login(settings)) as work:
+    with transaction(settings, airflow_login(settings)) as work:
         work.execute("select from dag where dag_id = 'nightly' and is_paused")
         return work.rowcount > 0
 
 
 def fail_abandoned_runs(settings: Settings) -> bool:
     """Close dead runs, and say if a scheduled night was one. Call it while nothing runs."""
-    with transaction(settings, database_login(settings)) as work:
-        if not _is_ready(work):
+    with transaction(settings, airflow_login(settings)) as work:
+        if not has_airflow_tables(work):
             return False
         work.execute("""
             update task_instance set state = 'failed', end_date = now()
@@ -50,8 +48,3 @@ def fail_abandoned_runs(settings: Settings) -> bool:
             where state in ('queued', 'running') returning dag_id, run_type
         """)
         return ("nightly", "scheduled") in work.fetchall()
-
-
-def _is_ready(work: cursor) -> bool:
-    work.execute("select to_regclass('dag_run') is not null")
-    return bool(work.fetchall()[0][0])

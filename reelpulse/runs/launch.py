@@ -10,9 +10,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, Protocol
 
+import httpx
 import psutil
 import psycopg2
 
+from reelpulse.runs.api import signed_in, trigger
 from reelpulse.runs.history import fail_abandoned_runs, is_paused
 from reelpulse.runs.lock import run_lock
 from reelpulse.services import airflow
@@ -46,13 +48,14 @@ def launcher(settings: Settings) -> Iterator[Launcher]:
 
 def start_scheduler(settings: Settings) -> None:
     with run_lock(settings) as lock:
+        was_night_cut_short = False
         if not airflow.is_scheduling(settings):
             was_night_cut_short = fail_abandoned_runs(settings)
             with _standalone(settings, lock):
                 pass  # With nothing to run, it only makes Airflow's database ready.
-            if was_night_cut_short:
-                _Scheduled(settings).launch("nightly", {})
         airflow.start(settings)
+        if was_night_cut_short:
+            _Scheduled(settings).launch("nightly", {})
 
 
 class _Scheduled:
@@ -62,16 +65,14 @@ class _Scheduled:
         self._settings = settings
 
     def launch(self, dag_id: str, conf: dict[str, Any]) -> None:
-        log_path = _log_path(self._settings)
-        with log_path.open("ab") as log:
-            result = subprocess.run(
-                airflow.command("dags", "trigger", dag_id, f"--conf={json.dumps(conf)}"),
-                env=airflow.environment(self._settings),
-                stdout=log,
-                stderr=log,
-            )
-        if result.returncode:
-            raise ReelpulseError(f"Airflow refused the run: see {log_path}.")
+        try:
+            with signed_in(self._settings) as api:
+                trigger(api, dag_id, conf)
+        except httpx.HTTPError as error:
+            cause = str(error).partition("\n")[0]
+            raise ReelpulseError(
+                f"Airflow did not take the run ({cause}): see `reelpulse status`."
+            ) from None
 
     def check_alive(self) -> None:
         if not all(daemon.is_running() for daemon in airflow.daemons(self._settings)):
@@ -99,7 +100,7 @@ class _Standalone:
 
 @contextmanager
 def _standalone(settings: Settings, lock: IO[bytes]) -> Iterator[_Standalone]:
-    log_path = _log_path(settings)
+    log_path = settings.folder("logs") / "run.log"
     with log_path.open("ab") as log:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "reelpulse.runs.standalone"],
@@ -127,7 +128,3 @@ def _standalone(settings: Settings, lock: IO[bytes]) -> Iterator[_Standalone]:
                 os.killpg(process.pid, signal.SIGKILL)
             with suppress(StoreUnavailableError, psycopg2.Error):  # Then the next run does it.
                 fail_abandoned_runs(settings)
-
-
-def _log_path(settings: Settings) -> Path:
-    return settings.folder("logs") / "run.log"

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from urllib.request import getproxies
 
 from reelpulse.services.daemon import Daemon, is_listening
-from storage.connections import LOOPBACK, Login, local_url, owner_login, sqlalchemy_url
+from storage.connections import LOOPBACK, airflow_login, local_url, sqlalchemy_url
 from storage.drafts import write_private
 from storage.settings import Settings
 from storage.vault import read_vault
@@ -17,12 +17,6 @@ ADMIN = "admin"
 # The variables of another Airflow or dbt project on this machine must not steer ours.
 _OTHERS = ("AIRFLOW", "DBT_")
 API_SERVER, DAG_PROCESSOR, SCHEDULER = "airflow-ui", "airflow-parser", "airflow-scheduler"
-
-
-def database_login(settings: Settings) -> Login:
-    """Airflow keeps its own database beside the warehouse, out of the analyst's reach."""
-    login = owner_login(settings)
-    return {**login, "dbname": f"{login['dbname']}_airflow"}
 
 
 def ui_url(settings: Settings) -> str:
@@ -45,7 +39,7 @@ def environment(settings: Settings) -> dict[str, str]:
         "core__execution_api_server_url": f"{master_url.rstrip('/')}/execution/",
         "core__simple_auth_manager_users": f"{ADMIN}:admin",
         "core__simple_auth_manager_passwords_file": folder / "passwords.json",
-        "database__sql_alchemy_conn": sqlalchemy_url(database_login(settings)),
+        "database__sql_alchemy_conn": sqlalchemy_url(airflow_login(settings)),
         "api__base_url": ui_url(settings),
         "api__instance_name": "Reelpulse",
         "api__secret_key": vault.airflow_signing_key,

@@ -16,7 +16,8 @@ def daemon(settings: Settings) -> Daemon:
     return Daemon(settings, "mongodb")
 
 
-def start(settings: Settings) -> None:
+def launch(settings: Settings) -> None:
+    """Begin to start it, without waiting."""
     server = daemon(settings)
     if not server.is_running():
         server.start(
@@ -34,6 +35,11 @@ def start(settings: Settings) -> None:
                 "--setParameter=diagnosticDataCollectionEnabled=false",
             ]
         )
+
+
+def start(settings: Settings) -> None:
+    launch(settings)
+    server = daemon(settings)
     port = read_vault(settings).ports[server.name]
     server.wait_until(lambda: is_listening(port))
     try:

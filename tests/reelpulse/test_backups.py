@@ -4,14 +4,20 @@ import json
 import sqlite3
 import zipfile
 from contextlib import closing
+from functools import partial
 
 import pytest
 
+from crawlers.parsing import parse_page
 from reelpulse.backups import warehouse
+from reelpulse.backups.erasure_notes import leave_notes
 from reelpulse.backups.restoring import restore_home
 from reelpulse.backups.saving import save_home
+from reelpulse.commands.backups import restore
+from reelpulse.runs import erasing
 from reelpulse.services.home import stop_everything
 from reelpulse.services.stores import open_home
+from storage import erasure
 from storage.errors import ReelpulseError
 from storage.landing import LandingZone
 from storage.marts import declared_views
@@ -21,7 +27,7 @@ from tests.cli import reelpulse, rows
 from tests.old_home.opening import lay_out
 from tests.servers import mongo_url_on, postgres_url_on
 from tests.studio import Studio
-from tests.traces import tables_as_text
+from tests.traces import tables_as_text, traces_of
 
 KEPT_FILES = ["aspects.csv", "labels/我的.csv", "models/x/v1.npz", "sessions/a.json", "novel/a/b"]
 
@@ -77,6 +83,7 @@ def test_a_restored_home_is_the_same_home(original, home, move_to, tmp_path):
         charts.executescript("pragma journal_mode = wal; create table charts as select 'pie'")
         backup = reelpulse("backup", cwd=tmp_path).stdout.strip()
     as_it_was = everything_in(original)
+    assert (home / "settings.toml").stat().st_mode & 0o077 == 0
     assert "拍得真好" in as_it_was["marts.fct_comments"]
     assert next(row for row in rows("status") if row["part"] == "backup")["state"] == "ok"
 
@@ -114,6 +121,30 @@ def test_a_restore_spares_databases_in_use_and_can_be_tried_again(
         open_home()
 
     assert everything_in(restore_home(backup)[0]) == as_it_was == everything_in(original)
+
+
+def test_a_restore_erases_again_whoever_was_forgotten_since(
+    original, move_to, tmp_path, monkeypatch, postgres_server, mongo_server
+):
+    studio = Studio(original)
+    erasure.request(original, erasure.Person(["a" * 24]))
+    backup = save_home(original, tmp_path)
+    erasure.request(original, erasure.writer_of(original, "90000002", None))
+    leave_notes(original)
+    requests = """
+        select requested_at, author_keys, post_id
+        from app.erasures left join app.erased_posts using (erasure_id) order by requested_at
+    """
+    asked_for = studio.owner_sql(requests)
+    assert [post_id for *_, post_id in asked_for] == [None, "90000002"]
+    move_to(postgres_url=postgres_url_on(postgres_server), mongo_url=mongo_url_on(mongo_server))
+    # tests/reelpulse/test_forget.py has the whole run.
+    monkeypatch.setattr(erasing, "run_erasures", partial(erasure.clear, parse=parse_page))
+
+    restore(backup)
+
+    assert Studio(Settings()).owner_sql(requests) == asked_for
+    assert traces_of(Settings(), "太贵了吧").isdisjoint({"pages", "raw.comments"})
 
 
 def test_a_bad_backup_is_refused_before_anything_is_written(original, move_to, tmp_path):

@@ -10,7 +10,7 @@ import xlsxwriter
 from storage import erasure, loader
 from storage.erased import Erased, text_digest
 from storage.errors import ReelpulseError
-from storage.label_files import drop_labels
+from storage.label_files import drop_labels, find_labels
 from storage.landing import LandingZone
 from storage.tables import open_source, read_tables, read_texts
 from tests.studio import at, comment, parse_records
@@ -20,11 +20,11 @@ THEM, OTHER = "a" * 24, "b" * 24
 LABELLED = [["text", "label"], ["他的话", "negative"], ["=别人的,话", "positive"]]
 
 
-def erase(studio, person):
+def erase(studio, person, unlearn=lambda texts, were_labels: None):
     erasure_id = erasure.request(studio.settings, person)
     studio.load()
     erasure.clear(studio.settings, parse_records)
-    erasure.finish(studio.settings, [erasure_id])
+    erasure.finish(studio.settings, [erasure_id], unlearn)
     return erasure.outcome(studio.settings, erasure_id)
 
 
@@ -72,6 +72,22 @@ def test_rows_in_quarantine_and_in_a_new_stages_tables_go_too(studio):
     assert traces_of(studio.settings, "别人的话") == {"pages", "raw.quarantine"}
 
 
+@pytest.mark.parametrize("is_corrected", [False, True])
+def test_models_are_searched_for_the_texts_that_were_theirs_alone(studio, is_corrected):
+    studio.land(
+        comment("1", "他的话", author_key=THEM),
+        comment("2", "好看", author_key=THEM),
+        comment("3", "好看", author_key=OTHER),
+    )
+    if is_corrected:
+        studio.owner_sql("insert into app.corrections values ('bilibili', '1', 'neutral')")
+    searches = []
+
+    erase(studio, erasure.Person([THEM]), lambda *search: searches.append(search))
+
+    assert searches == [({"他的话"}, is_corrected)]
+
+
 def workbook():
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"strings_to_formulas": False}) as book:
@@ -98,7 +114,7 @@ def test_labelled_files_of_every_kind_lose_their_rows_and_no_others(tmp_path):
     for name, content in {**FILES, "others.csv": b"text;label\r\nfine;positive"}.items():
         (tmp_path / name).write_bytes(content)
 
-    drop_labels(tmp_path, Erased(frozenset([THEM])), {text_digest("他的话")})
+    drop_labels(find_labels(tmp_path, Erased(frozenset([THEM])), {text_digest("他的话")}))
 
     for name in FILES:
         table = read_texts(tmp_path / name)

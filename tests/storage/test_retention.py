@@ -11,6 +11,7 @@ from crawlers.parsing import parse_page
 from reelpulse.services.stores import open_home
 from storage import retention
 from storage.compaction import COMPACTED, compacted, rows_of
+from storage.drafts import new_draft
 from storage.landing import LandingZone, Page
 from storage.records import Comment, Counters, Video
 from storage.settings import Settings
@@ -95,14 +96,21 @@ def test_old_words_go_and_counters_and_words_seen_since_stay(studio, monkeypatch
     assert traces_of(studio.settings, "过期") == set()
 
 
-def test_an_import_that_was_killed_long_ago_is_discarded(stores):
-    with LandingZone(stores) as zone:
-        killed, _ = zone.open_batch("import", "killed"), zone.open_batch("import", "running")
-        age(stores, killed.batch_id, retention.ABANDONED_DAYS + 1)
+def test_what_killed_commands_left_long_ago_is_discarded(stores):
+    path, long_ago = stores.folder("media", "shelf") / "clip", time.time() - 2 * 86_400
+    with LandingZone(stores) as zone, new_draft(path) as old, new_draft(path) as new:
+        for source in ("killed", "running", "killed while it was undone"):
+            page = Page(kind="any", source=source, fetched_at=at(0), body=None)
+            zone.land(zone.open_batch("import", source), page)
+        age(stores, 1, retention.ABANDONED_DAYS + 1)
+        zone.mark(3, "is_undone")
+        os.utime(old, (long_ago, long_ago))
 
-        retention.discard_abandoned_imports(stores)
+        retention.discard_leftovers(stores)
 
-        assert [batch.is_undone for batch in zone.batches()] == [True, False]
+        assert [batch.is_undone for batch in zone.batches()] == [True, False, True]
+        assert zone.database.pages.distinct("source") == ["running"]
+        assert list(path.parent.iterdir()) == [new]
 
 
 def test_logs_are_shelved_under_a_writer_and_deleted_when_old():

@@ -1,6 +1,6 @@
 import pytest
 
-from storage.connections import owner_login
+from storage.connections import mongo_client, owner_login
 from storage.errors import ReelpulseError
 from storage.settings import Settings
 from storage.vault import VAULT_FILE, read_vault
@@ -39,10 +39,28 @@ def test_a_wrong_setting_is_named(line, named):
         Settings()
 
 
-def test_a_wrong_url_is_reported_without_its_password():
-    with pytest.raises(ReelpulseError, match="postgres_url") as refusal:
-        owner_login(Settings(postgres_url="hunter2"))
+def test_a_variable_that_should_be_json_is_named(monkeypatch):
+    monkeypatch.setenv("REELPULSE_PORTS", "postgres=5433")
+
+    with pytest.raises(ReelpulseError, match=r"ports.*as JSON"):
+        Settings()
+
+
+@pytest.mark.parametrize(
+    ("name", "use"), [("postgres_url", owner_login), ("mongo_url", mongo_client)]
+)
+def test_a_wrong_url_is_reported_without_its_password(name, use):
+    with pytest.raises(ReelpulseError, match=name) as refusal:
+        use(Settings(**{name: "mongodb://me:hunter2"}))
     assert "hunter2" not in str(refusal.value)
+
+
+def test_a_used_home_that_lost_its_secrets_gets_no_new_ones(home):
+    Settings().folder("postgres")
+
+    with pytest.raises(ReelpulseError, match="is missing: put it back"):
+        read_vault(Settings())
+    assert not (home / VAULT_FILE).exists()
 
 
 def test_each_home_keeps_secrets_of_its_own_from_other_users(home, tmp_path):

@@ -1,0 +1,58 @@
+from datetime import UTC, datetime
+
+import numpy as np
+import pytest
+
+from ml.sentiment import unlearning
+from ml.sentiment.linear import LinearModel, features
+from ml.sentiment.registry import Entry, Registry
+from ml.sentiment.unlearning import unlearn
+
+THEIRS, SHORT, OTHERS = "长颈鹿拍得实在太差了", "真难看", "这一期的配乐很好听"
+
+
+def promote(registry, *texts, domain=None):
+    vocabulary = sorted({feature for text in texts for feature in features(text)})
+    model = LinearModel(vocabulary, np.zeros((len(vocabulary), 3)), np.zeros(3), False)
+    with registry.editing() as state:
+        model.save(registry.file_of(name := state.next_name()))
+        state.entries.append(Entry(name, state.champion, datetime.now(UTC), name, "", domain))
+        state.install(name, domain)
+
+
+def files_of(registry):
+    return sorted(path.stem for path in registry.folder.glob("*.npz"))
+
+
+@pytest.fixture
+def registry(tmp_path):
+    return Registry(tmp_path)
+
+
+def test_the_champion_gives_way_to_the_last_that_never_met_them(registry, tmp_path):
+    promote(registry, OTHERS)
+    promote(registry, OTHERS, THEIRS)
+    promote(registry, OTHERS, THEIRS, SHORT)
+    registry.roll_back("v1")
+    promote(registry, OTHERS, SHORT, domain="platform:douyin")
+    registry.roll_back("v3")
+
+    unlearn(tmp_path, [THEIRS, SHORT], were_labels=False)
+
+    assert (registry.read().champion, files_of(registry)) == ("v1", ["v1", "v4"])
+    assert registry.read().next_name() == "v5"
+    registry.roll_back("v4")
+    unlearn(tmp_path, [SHORT], were_labels=True)
+    assert (registry.read().domains, files_of(registry)) == ({}, ["v1"])
+
+
+def test_a_full_vocabulary_goes_by_what_it_could_have_read(registry, tmp_path, monkeypatch):
+    monkeypatch.setattr(unlearning, "MAX_FEATURES", 5)
+    promote(registry, OTHERS)
+    promote(registry, OTHERS, domain="platform:douyin")
+
+    unlearn(tmp_path, [THEIRS], were_labels=False)
+    assert files_of(registry) == ["v1"]
+
+    unlearn(tmp_path, [THEIRS], were_labels=True)
+    assert (registry.read().champion, files_of(registry)) == ("shipped", [])
