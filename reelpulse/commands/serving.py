@@ -13,6 +13,8 @@ def up(
     ] = False,
 ) -> None:
     """Start the stores, Airflow and the members' site, on loopback. Nights then run by schedule."""
+    from concurrent.futures import ThreadPoolExecutor
+
     from portal.addresses import site_url
     from reelpulse.runs.launch import start_scheduler
     from reelpulse.services import airflow, portal
@@ -20,10 +22,11 @@ def up(
     from reelpulse.services.stores import open_home
     from storage.vault import VAULT_FILE
 
-    with stderr.status("Starting the stores, Airflow and the site"):
+    with stderr.status("Starting the stores, Airflow and the site"), ThreadPoolExecutor() as aside:
         settings = open_home()
+        site = aside.submit(portal.start, settings)
         start_scheduler(settings)
-        portal.start(settings)
+        site.result()
     stderr.print(f"The night runs at `{settings.schedule}`, {settings.timezone.key}.")
     stderr.print(f"Airflow: {airflow.ui_url(settings)}, as {airflow.ADMIN}.")
     stderr.print(f"Its password is airflow_password in {settings.home / VAULT_FILE}.")

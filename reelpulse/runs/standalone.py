@@ -7,7 +7,6 @@ import gc
 import json
 import os
 import sys
-from typing import Any
 
 
 def main() -> None:
@@ -18,7 +17,10 @@ def main() -> None:
     from airflow.sdk import DAG
     from airflow.utils import db
 
-    _pass_states_on_at_once()
+    from reelpulse.runs import shortcuts
+
+    shortcuts.serve_only_the_newest_api()
+    shortcuts.pass_states_on_at_once()
     db.upgradedb()
     manager = DagBundlesManager()
     manager.sync_bundles_to_db()
@@ -33,22 +35,6 @@ def main() -> None:
         dag.test(logical_date=None, run_conf=conf)
     sys.stdout.flush()
     os._exit(0)  # Unloading Airflow, dbt and the rest takes seconds, and saves nothing.
-
-
-def _pass_states_on_at_once() -> None:
-    """A skip or a failure moves one task down a chain at each look, and `dag.test` then sleeps."""
-    from airflow.models.dagrun import DagRun
-
-    look_once = DagRun.update_state
-
-    def look_until_settled(run: DagRun, **options: Any) -> Any:
-        for _ in run.get_dag().tasks:
-            ready_tasks, callback = look_once(run, **options)
-            if ready_tasks or run.state != "running":
-                break
-        return ready_tasks, callback
-
-    DagRun.update_state = look_until_settled  # type: ignore[assignment, method-assign]
 
 
 if __name__ == "__main__":
