@@ -1,5 +1,7 @@
 """The embedded MongoDB server."""
 
+import resource
+
 from pymongo import MongoClient
 from pymongo.errors import OperationFailure
 
@@ -20,6 +22,7 @@ def launch(settings: Settings) -> None:
     """Begin to start it, without waiting."""
     server = daemon(settings)
     if not server.is_running():
+        _allow_every_open_file()
         server.start(
             [
                 installed_bin(settings, "mongodb", SERIES) / "mongod",
@@ -47,6 +50,12 @@ def start(settings: Settings) -> None:
             client.admin.command("ping")
     except OperationFailure:
         _create_owner(settings, port)
+
+
+def _allow_every_open_file() -> None:
+    """A login's limit is 1,024. MongoDB asks for 64,000, and crashes when it runs out."""
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
 def _create_owner(settings: Settings, port: int) -> None:
