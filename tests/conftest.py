@@ -1,5 +1,6 @@
 """Real servers, started once. Each test gets its own home and its own databases on them."""
 
+import gc
 import os
 import tempfile
 from pathlib import Path
@@ -18,6 +19,9 @@ SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
 # Importing Airflow writes files into its home, which must not be the developer's.
 _airflow_home = tempfile.TemporaryDirectory()
 os.environ["AIRFLOW_HOME"] = _airflow_home.name
+
+# As in a real run: Airflow and dbt make millions of lasting objects.
+gc.set_threshold(200_000)
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
