@@ -44,7 +44,8 @@ def train_linear(algorithm: str, train: Sequence[Row], dev: Sequence[Row]) -> Li
 def train_english(corpora: Corpora) -> LinearModel:
     """One in nine of its labels is negative; at those odds "this is terrible" is not negative."""
     dev = corpora.rows(ENGLISH, "dev")
-    model = train_linear("svm", corpora.rows(ENGLISH, "train") + composed_rows("english"), dev)
+    train = corpora.without_held_out(corpora.rows(ENGLISH, "train") + composed_rows("english"))
+    model = train_linear("svm", train, dev)
     shares = np.bincount(examples(dev)[1]) / len(dev)
     return replace(model, bias=model.bias - ENGLISH_EVENING_OUT * np.log(shares))
 

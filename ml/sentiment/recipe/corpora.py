@@ -26,6 +26,7 @@ UNLABELLED = (
     "danmaku/one_season",
     "danmaku/weighted",
 )
+_EMOTION_DEV_ONE_IN = 15
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,11 @@ class Corpora:
             return [row for row in rows if split is None or row["split"] == split]
 
     def training_rows(self, name: str) -> list[Row]:
-        """The train split, less any text that a dev or test split also holds."""
-        held_out = self.held_out_texts
-        return [row for row in self.rows(name, "train") if fold(row["text"]) not in held_out]
+        return self.without_held_out(self.rows(name, "train"))
+
+    def without_held_out(self, rows: list[Row]) -> list[Row]:
+        """The rows whose text no dev or test split holds."""
+        return [row for row in rows if fold(row["text"]) not in self.held_out_texts]
 
     def polarity_rows(self) -> list[Row]:
         """The in-domain training rows: comments, then danmaku, which carry no flags."""
@@ -52,7 +55,9 @@ class Corpora:
     def emotion_rows(self) -> tuple[list[Row], list[Row]]:
         """Training and dev rows. The data set has no dev split, so one is cut from its train."""
         rows = self.training_rows(EMOTIONS)
-        return [row for at, row in enumerate(rows) if at % 15], rows[::15]
+        dev = rows[::_EMOTION_DEV_ONE_IN]
+        dev_texts = {fold(row["text"]) for row in dev}
+        return [row for row in rows if fold(row["text"]) not in dev_texts], dev
 
     def unlabelled_texts(self, name: str) -> list[str]:
         """The distinct texts of a data set, folded, less those of any dev or test split."""
@@ -61,7 +66,7 @@ class Corpora:
 
     @cached_property
     def held_out_texts(self) -> frozenset[str]:
-        """Every Chinese dev and test text, folded."""
-        names = (COMMENTS, HUMAN_TEST, EMOTIONS, WEIBO, DANMAKU)
+        """Every dev and test text, folded."""
+        names = (COMMENTS, HUMAN_TEST, EMOTIONS, WEIBO, DANMAKU, ENGLISH)
         rows = (row for name in names for row in self.rows(name))
         return frozenset(fold(row["text"]) for row in rows if row.get("split") != "train")

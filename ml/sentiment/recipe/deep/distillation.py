@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 
 from ml.sentiment.distilled import OUTPUT_COUNT, WIDE_SUFFIX, Network
-from ml.sentiment.linear import features
 from ml.sentiment.recipe.classic import auto_tagged
 from ml.sentiment.recipe.composed import composed_rows
 from ml.sentiment.recipe.corpora import ADVERTS, COMMENTS, WEIBO, Corpora
@@ -37,21 +36,25 @@ def distil(corpora: Corpora, pool: Pool, work: Path, target: Path) -> None:
     dev = Lessons.joined([lessons.from_comments(comments), lessons.from_leanings(posts)])
     draft = work / target.name
     export(student, words, np.ones(OUTPUT_COUNT), draft)
-    found = list(map(features, dev.texts))
-    deep = Network(draft).outputs(list(map(segmenter().cut, dev.texts)))
-    scales, shifts = fit_blend(np.stack([deep, *(model.sums(found) for model in wide)]), dev)
+    cut_texts = list(map(segmenter().cut, dev.texts))
+    opinions = [Network(draft).outputs(cut_texts), *(m.sums(dev.texts, cut_texts) for m in wide)]
+    scales, shifts = fit_blend(np.stack(opinions), dev)
     export(student, words, scales[0], target)
     blended(wide, scales[1:], shifts).save(target.with_suffix(WIDE_SUFFIX))
 
 
 def training_lessons(corpora: Corpora, pool: Pool) -> Lessons:
     posts = corpora.emotion_rows()[0] + corpora.training_rows(WEIBO)
+    composed, tagged, adverts = map(
+        corpora.without_held_out,
+        (composed_rows("chinese"), auto_tagged(pool.unlabelled), corpora.rows(ADVERTS)),
+    )
     return Lessons.joined(
         [
             lessons.with_calm(lessons.from_comments(corpora.polarity_rows())),
-            lessons.with_calm(lessons.from_comments(composed_rows("chinese"))),
+            lessons.with_calm(lessons.from_comments(composed)),
             lessons.from_comments(pool.labelled),
-            lessons.from_leanings(posts + auto_tagged(pool.unlabelled)),
-            lessons.from_adverts(corpora.rows(ADVERTS)),
+            lessons.from_leanings(posts + tagged),
+            lessons.from_adverts(adverts),
         ]
     )
