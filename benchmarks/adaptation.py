@@ -29,7 +29,7 @@ from ml.sentiment.adaptation.embedding import embed
 from ml.sentiment.adaptation.estimator import Adapter, Projection
 from ml.sentiment.adaptation.files import MAX_CHARACTERS, domains_of
 from ml.sentiment.adaptation.projections import correspondences, themes
-from ml.sentiment.linear import features
+from ml.sentiment.features import features
 from ml.sentiment.model import POLARITIES
 from ml.sentiment.recipe.corpora import COMMENTS, ENGLISH_REVIEWS, WEIBO, Corpora, Row
 from ml.sentiment.scorer import prepare

@@ -1,9 +1,11 @@
 """The arrays that models work on, and the files that hold them. Loading one can run no code."""
 
 import zlib
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from zipfile import BadZipFile
 
 import numpy as np
@@ -15,6 +17,7 @@ Floats = NDArray[np.floating]
 Integers = NDArray[np.integer]
 Mask = NDArray[np.bool_]
 Arrays = dict[str, NDArray[Any]]
+Key = TypeVar("Key", bound=Hashable)
 
 # What reading a model raises, when its file is cut short or holds something else.
 DAMAGE = (BadZipFile, EOFError, KeyError, ValueError, zlib.error)
@@ -25,6 +28,13 @@ def softmax(logits: Floats) -> Floats:
     odds: Floats = np.exp(logits - logits.max(axis=1, keepdims=True))
     odds /= odds.sum(axis=1, keepdims=True)
     return odds
+
+
+def numbered(values: Iterable[Key]) -> tuple[list[Key], Integers]:
+    """The distinct values, and each value's place among them."""
+    places: defaultdict[Key, int] = defaultdict(count().__next__)
+    numbers = np.fromiter(map(places.__getitem__, values), np.int64)
+    return list(places), numbers
 
 
 def pack_lines(lines: Sequence[str]) -> NDArray[np.uint8]:

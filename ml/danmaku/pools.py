@@ -2,14 +2,13 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Self, TypeVar
+from functools import lru_cache
+from typing import Self
 
 import numpy as np
 
-from ml.arrays import Integers, Mask
+from ml.arrays import Integers, Mask, numbered
 from ml.text.folding import clip, fold
-
-Key = TypeVar("Key", bound=Hashable)
 
 # Sites stop a danmaku at 100 characters, and the long ones repeat themselves.
 MAX_CHARACTERS = 60
@@ -51,6 +50,7 @@ class Pools:
         )
 
 
+@lru_cache(maxsize=100_000)  # Highlights ask again for the texts that were just judged.
 def prepare(text: str) -> str:
     """A text as the models read it."""
     return clip(fold(clip(text, 10 * MAX_CHARACTERS)), MAX_CHARACTERS)
@@ -59,10 +59,3 @@ def prepare(text: str) -> str:
 def known_offsets(offsets_ms: Iterable[int | None]) -> Integers:
     known = (ms if ms is not None and 0 <= ms < MAX_OFFSET_MS else UNTIMED for ms in offsets_ms)
     return np.fromiter(known, np.int64)
-
-
-def numbered(values: Iterable[Key]) -> tuple[list[Key], Integers]:
-    """The distinct values, and each value's place among them."""
-    places: dict[Key, int] = {}
-    numbers = np.fromiter((places.setdefault(value, len(places)) for value in values), np.int64)
-    return list(places), numbers

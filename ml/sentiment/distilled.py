@@ -1,6 +1,5 @@
 """Runs the distilled model: a network in one ONNX file, plus a wide linear model."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +9,8 @@ import numpy as np
 import onnxruntime
 
 from ml.arrays import Floats
-from ml.sentiment.linear import LinearModel, features_of
+from ml.cores import core_count
+from ml.sentiment.linear import LinearModel
 from ml.sentiment.model import EMOTIONS, FLAGS, POLARITIES, Logits
 from ml.text.glosses import spelled_out
 from ml.text.words import segmenter
@@ -22,8 +22,8 @@ UNKNOWN_ID = 0
 OUTPUT_COUNT = len(POLARITIES) + len(EMOTIONS) + len(FLAGS)
 # Where the outputs part into polarity, emotion and flags.
 OUTPUT_CUTS = [len(POLARITIES), len(POLARITIES) + len(EMOTIONS)]
-# Large enough that a thread seldom waits for Python's lock.
-WORDS_PER_BATCH = 10_000
+# A thread seldom waits for Python's lock, and the work still fits the processor's cache.
+WORDS_PER_BATCH = 4_000
 MAX_THREADS = 8
 
 
@@ -63,7 +63,7 @@ class Network:
             outputs[rows] = self._session.run(None, feed)[0]
 
         # A batch a core: onnxruntime's own threads would spin, and lose on a busy machine.
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as threads:
+        with ThreadPoolExecutor(core_count(MAX_THREADS)) as threads:
             list(threads.map(run, _batches(encoded)))
         return outputs
 
@@ -80,7 +80,7 @@ class DistilledModel:
         cut_texts = list(map(segmenter().cut, folded))
         with ThreadPoolExecutor(1) as thread:
             deep = thread.submit(self._network.outputs, cut_texts)
-            wide = self._wide.sums(list(map(features_of, folded, cut_texts)))
+            wide = self._wide.sums(folded, cut_texts)
         return Logits(*np.split(deep.result() + wide, OUTPUT_CUTS, axis=1))
 
 

@@ -27,7 +27,7 @@ SHIPPED_FILES = {
 }
 ENGLISH_FILE = "english.npz"
 
-_SCORING_MODULES = ("distilled", "lexicon", "linear", "model", "scorer")
+_SCORING_MODULES = ("distilled", "features", "lexicon", "linear", "model", "scorer")
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ from sklearn.svm import LinearSVC
 
 from ml.arrays import Floats, Integers
 from ml.sentiment.calibration import calibration
-from ml.sentiment.linear import LinearModel, features
+from ml.sentiment.features import features
+from ml.sentiment.linear import LinearModel
 from ml.sentiment.model import POLARITIES
 
 ALGORITHMS = ("svm", "maxent", "naive-bayes")

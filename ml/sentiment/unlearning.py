@@ -4,7 +4,8 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ml.arrays import DAMAGE
-from ml.sentiment.linear import LinearModel, features
+from ml.sentiment.features import features
+from ml.sentiment.linear import LinearModel
 from ml.sentiment.pipelines import MAX_FEATURES
 from ml.sentiment.registry import Entry, Registry
 from ml.sentiment.scorer import prepare

@@ -6,9 +6,6 @@ from functools import cache
 
 import opencc
 
-MENTION = "@"
-LINK = "http"
-
 _REPLY_PREFIX = re.compile(r"^\s*(?:回复|回覆)\s*@[^:]{1,40}:")
 _MENTION = re.compile(r"@(?:用户|user)|(?<![a-z0-9])@[\w-]{1,30}")
 _LINK = re.compile(r"https?://[!-~]+")
@@ -24,11 +21,12 @@ def fold(text: str, *, keep_repeats: bool = False) -> str:
     """
     text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).lower()
     if "@" in text:
-        text = _MENTION.sub(MENTION, _REPLY_PREFIX.sub("", text))
-    text = " ".join(_LINK.sub(LINK, text).split())
-    if not keep_repeats:
-        text = _REPEATED_CHARACTER.sub(r"\1\1\1", text)
-        text = _REPEATED_PHRASE.sub(r"\1\1", text)
+        text = _MENTION.sub("@", _REPLY_PREFIX.sub("", text))
+    text = " ".join(_LINK.sub("http", text).split())
+    # The search for repeats is slow, and most texts have too few characters twice to hold one.
+    if not keep_repeats and len(text) - len(set(text)) >= 3:
+        text = _REPEATED_CHARACTER.sub(lambda repeat: repeat[1] * 3, text)
+        text = _REPEATED_PHRASE.sub(lambda repeat: repeat[1] * 2, text)
     return str(_simplifier().convert(text))
 
 

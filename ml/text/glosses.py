@@ -1,9 +1,7 @@
 """Puts into words the plain emoji that Chinese comments use too seldom for a model to learn."""
 
-import re
-
 _GLOSSES = {
-    emoji: gloss
+    ord(emoji): gloss
     for gloss, emojis in {
         "气死了": "😡😠🤬😤💢",
         "太差了": "👎🖕💩",
@@ -17,9 +15,8 @@ _GLOSSES = {
     }.items()
     for emoji in emojis
 }
-_GLOSSED = re.compile(f"[{''.join(_GLOSSES)}]")
 
 
 def spelled_out(text: str) -> str:
     """The text with words in place of each such emoji."""
-    return _GLOSSED.sub(lambda match: _GLOSSES[match[0]], text)
+    return text.translate(_GLOSSES)

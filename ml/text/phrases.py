@@ -1,13 +1,15 @@
 """Parts of speech, and the adjective and adverb phrases in which opinions are put."""
 
 from functools import cache
-
-import rjieba
+from typing import TYPE_CHECKING
 
 from ml.text import read_list
 from ml.text.emotes import without_emotes
 from ml.text.folding import fold
-from ml.text.words import NEGATORS, USER_WORDS_FILE
+from ml.text.words import NEGATORS, USER_WORDS_FILE, new_jieba
+
+if TYPE_CHECKING:
+    from rjieba import Jieba
 
 DEGREES = {
     word: strength
@@ -47,9 +49,9 @@ def phrases(text: str) -> list[str]:
 
 
 @cache
-def _tagger() -> rjieba.Jieba:
+def _tagger() -> "Jieba":
     """Not the segmenter's, where a word that is added again loses its part of speech."""
-    tagger = rjieba.Jieba()
+    tagger = new_jieba()
     for word in read_list(USER_WORDS_FILE):
         if not tagger.has_word(word):
             tagger.add_word(word, None, _UNKNOWN_PART)

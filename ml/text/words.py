@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-
-import rjieba
+from typing import TYPE_CHECKING
 
 from ml.text import read_list
 from ml.text.emotes import BRACKETED
 from ml.text.folding import fold
+
+if TYPE_CHECKING:
+    from rjieba import Jieba
 
 USER_WORDS_FILE = "user_words.txt"
 NEGATORS = frozenset(read_list("negators.txt"))
@@ -26,7 +28,7 @@ class Segmenter:
     """jieba's dictionary, the bundled slang, and any words of the user's own."""
 
     def __init__(self, user_words: Iterable[str] = ()) -> None:
-        self._jieba = rjieba.Jieba()
+        self._jieba = new_jieba()
         for word in (*read_list(USER_WORDS_FILE), *filter(None, map(fold, user_words))):
             self._jieba.add_word(word, None, None)
 
@@ -54,6 +56,12 @@ class Segmenter:
 def segmenter(*user_words: str) -> Segmenter:
     """With no words, the segmenter that the models were trained with. Each is slow to make."""
     return Segmenter(user_words)
+
+
+def new_jieba() -> "Jieba":
+    import rjieba  # It builds a dictionary as it is imported, which only cutting should wait for.
+
+    return rjieba.Jieba()
 
 
 def is_word(piece: str) -> bool:

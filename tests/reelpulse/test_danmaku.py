@@ -3,28 +3,22 @@
 import csv
 import gzip
 import io
-import json
 import random
+from functools import partial
 from importlib.util import find_spec
 from xml.etree import ElementTree
 
 import pytest
-from typer.testing import CliRunner
 
-from reelpulse.cli import app
 from storage.errors import ReelpulseError
-from tests.cli import rows as installed_rows
+from tests import cli
 
 ADVERT = "兼职日赚300，加微信13812345678"
 HEAD = '<?xml version="1.0" encoding="UTF-8"?><i><chatid>77</chatid>\r\n'
 
 
-def run(*arguments):
-    return CliRunner().invoke(app, ["danmaku", *map(str, arguments)], catch_exceptions=False)
-
-
-def rows(*arguments):
-    return list(map(json.loads, run(*arguments, "--format=jsonl").stdout.splitlines()))
+run = partial(cli.invoke, "danmaku")
+rows = partial(cli.rows, run=run)
 
 
 def element(number, text, seconds=1.5, mode=1):
@@ -39,7 +33,7 @@ def save(path, text):
 def test_the_installed_command_prints_one_row_a_danmaku(tmp_path):
     items = element(1, "太好看了") + element(2, ADVERT) + element(3, "[0,0,1]", mode=7)
 
-    found = installed_rows("danmaku", "score", save(tmp_path / "a.xml", f"{HEAD}{items}</i>"))
+    found = cli.rows("danmaku", "score", save(tmp_path / "a.xml", f"{HEAD}{items}</i>"))
 
     assert list(found[0])[:4] == ["danmaku_id", "text", "noise_probability", "is_noise"]
     assert [(row["danmaku_id"], row["is_noise"], row["noise_reason"]) for row in found] == [

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from ml.sentiment import unlearning
-from ml.sentiment.linear import LinearModel, features
+from ml.sentiment.features import features
+from ml.sentiment.linear import LinearModel
 from ml.sentiment.registry import Entry, Registry
 from ml.sentiment.unlearning import unlearn
 

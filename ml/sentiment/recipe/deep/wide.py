@@ -9,7 +9,8 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from ml.arrays import Floats
-from ml.sentiment.linear import LinearModel, features
+from ml.sentiment.features import features
+from ml.sentiment.linear import LinearModel
 from ml.sentiment.recipe.deep.lessons import Lessons
 
 MAX_FEATURES = 200_000

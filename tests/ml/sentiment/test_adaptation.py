@@ -19,7 +19,7 @@ from ml.sentiment.recipe.corpora import ENGLISH_REVIEWS, Corpora
 from ml.sentiment.registry import Registry
 from ml.text.language import Language
 from storage.errors import ReelpulseError
-from tests.cli import rows
+from tests.cli import invoke, rows
 from tests.dialects import ANIME, COOKING, FILLERS, invented_comments
 
 UNDECIDED = LinearModel(["good"], np.zeros((1, 3)), np.zeros(3), is_normalised=True)
@@ -55,7 +55,8 @@ def test_the_targets_own_words_acquire_their_polarity(tmp_path):
     target = write(tmp_path / "cooking.csv", text=texts, label=labels[::-1])
     out = tmp_path / "model"
 
-    printed = rows("sentiment", "adapt", "--source", source, "--target", target, "--out", out)
+    options = ("--source", source, "--target", target, "--out", out)
+    printed = rows("sentiment", "adapt", *options, run=invoke)
 
     words = {(row["kind"], row["word"]): row["polarity"] for row in printed}
     assert words["pivot", "喜欢"] == "positive"

@@ -1,17 +1,32 @@
+import gzip
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from ml.arrays import softmax
 from ml.sentiment import Score, metrics
 from ml.sentiment.behaviour import behaviour_sentences
 from ml.sentiment.calibration import calibration
+from ml.sentiment.features import features, known_features
 from ml.sentiment.labels import read_label_folder, read_labels
 from ml.sentiment.linear import LinearModel
 from ml.sentiment.model import class_numbers
 from ml.sentiment.pipelines import ALGORITHMS, as_linear_model, pipeline
 from ml.sentiment.recipe.classic import auto_tagged
 from ml.sentiment.recipe.composed import composed_rows
+from ml.sentiment.recipe.corpora import (
+    COMMENTS,
+    DANMAKU,
+    EMOTIONS,
+    ENGLISH,
+    HUMAN_TEST,
+    WEIBO,
+    Corpora,
+)
 from ml.text.folding import fold
+from ml.text.words import segmenter
 from storage.errors import ReelpulseError
 
 
@@ -32,6 +47,23 @@ def test_a_saved_model_answers_as_its_pipeline(algorithm, classes, tmp_path):
         assert chances == pytest.approx(fitted.predict_proba(texts), abs=0.005)
 
 
+@given(st.lists(st.text("好看不^$ a1[]笑哭😂é") | st.text()), st.integers(1, 3))
+def test_many_texts_at_once_have_the_features_of_each(texts, known_one_in):
+    folded = list(map(fold, texts))
+    # With every short piece of the texts, so that a feature too many would show.
+    pieces = {text[at : at + size] for text in folded for at in range(len(text)) for size in (1, 2)}
+    vocabulary = sorted({"^", "$", "$ ^"}.union(pieces, *map(features, folded)))[::known_one_in]
+    rows = {feature: row for row, feature in enumerate(vocabulary)}
+
+    found = known_features(folded, list(map(segmenter().cut, folded)), rows)
+
+    assert list(zip(*found, strict=True)) == sorted(
+        (number, rows[feature])
+        for number, text in enumerate(folded)
+        for feature in rows.keys() & features(text)
+    )
+
+
 def test_calibration_undoes_overconfidence():
     chance = np.random.default_rng(0)
     logits = chance.normal(size=(5000, 3))
@@ -50,6 +82,22 @@ def test_metrics_by_hand():
     assert report["macro_f1"] == pytest.approx((0.5 + 0 + 1) / 3)
     assert report["leaning_accuracy"] == pytest.approx(1 / 3)
     assert report["calibration_error"] == pytest.approx((2 * 0.3 + 0.1) / 3)
+
+
+def test_no_training_row_has_a_dev_or_test_text(tmp_path):
+    posts = [f"第{number}条微博" for number in range(14)]
+    splits = {name: [(f"{name}測試", "test")] for name in (HUMAN_TEST, WEIBO, DANMAKU, ENGLISH)}
+    splits[COMMENTS] = [("好看", "dev")]
+    copies = [text.upper() for rows in splits.values() for text, _ in rows]
+    splits[EMOTIONS] = [(text, "train") for text in (*copies, *posts, posts[0])]
+    for name, rows in splits.items():
+        (path := tmp_path / f"{name}.tsv.gz").parent.mkdir(exist_ok=True)
+        lines = map("\t".join, [("text", "split"), *rows])
+        path.write_bytes(gzip.compress("\n".join(lines).encode()))
+
+    train, dev = ([row["text"] for row in rows] for rows in Corpora(tmp_path).emotion_rows())
+
+    assert (train, dev) == (posts[1:], posts[:1])
 
 
 def test_auto_tagging_hides_the_emote_and_skips_unclear_texts():

@@ -1,10 +1,15 @@
 import csv
+from functools import partial
 
 import pytest
 
-from tests.cli import reelpulse, rows
+from storage.errors import ReelpulseError
+from tests import cli
+from tests.cli import invoke
 
 ADDED = ["sentiment", "sentiment_score", "emotion", "is_question", "is_spam", "is_abusive"]
+
+rows = partial(cli.rows, run=invoke)
 
 
 @pytest.fixture
@@ -19,7 +24,7 @@ def test_empty_emoji_huge_and_foreign_texts_each_give_a_row(tmp_path):
     texts = ["太好看了", "", "😂", ("真的好看，" * 20_000), "Очень круто", "太好看了"]
     (tmp_path / "texts.txt").write_text("\n".join(texts) + "\n")
 
-    scored = rows("sentiment", "score", tmp_path / "texts.txt")
+    scored = cli.rows("sentiment", "score", tmp_path / "texts.txt")
 
     assert [row["text"] for row in scored] == texts
     assert list(scored[0]) == ["text", *ADDED]
@@ -37,17 +42,23 @@ def test_a_files_own_columns_are_kept(tmp_path):
 
 def test_train_list_and_roll_back(labels_file):
     [before] = rows("sentiment", "evaluate", labels_file)
-    assert "Promoted v1" in reelpulse("sentiment", "train", labels_file).stdout
+    assert "Promoted v1" in invoke("sentiment", "train", labels_file).stdout
     [after] = rows("sentiment", "evaluate", labels_file)
     assert before["macro_f1"] < 0.7 < 0.9 < after["macro_f1"]
     assert [row["name"] for row in rows("sentiment", "models") if row["is_champion"]] == ["v1"]
 
-    reelpulse("sentiment", "rollback")
-    assert "none before it" in reelpulse("sentiment", "rollback", succeeds=False).stderr
+    invoke("sentiment", "rollback")
+    assert rows("sentiment", "evaluate", labels_file) == [before]
+
+
+def test_a_rollback_in_a_new_home_is_refused_and_leaves_it_private(home):
+    with pytest.raises(ReelpulseError, match="none before it"):
+        invoke("sentiment", "rollback")
+    assert home.stat().st_mode & 0o777 == 0o700
 
 
 def test_a_model_of_its_own_leaves_the_champion_be(labels_file, tmp_path, home):
-    reelpulse("sentiment", "train", labels_file, "--out", tmp_path / "own", "--algorithm=maxent")
+    invoke("sentiment", "train", labels_file, "--out", tmp_path / "own", "--algorithm=maxent")
     [figures] = rows("sentiment", "evaluate", labels_file, "--model", tmp_path / "own")
     assert figures["accuracy"] > 0.95
     assert not (home / "models").exists()

@@ -121,9 +121,10 @@ def test_the_shipped_models_stay_under_15_mb():
     assert 1e6 < sum(path.stat().st_size for path in SHIPPED.iterdir()) < 15e6
 
 
-def test_scoring_imports_no_training_library():
+def test_a_version_needs_no_network_and_scoring_no_training_library():
     code = (
-        "import sys; from ml.sentiment import load_model; load_model().score(['好', 'nice']);"
+        "import sys; from ml.sentiment import load_model; model = load_model();"
+        "print(*{'onnxruntime', 'rjieba'} & sys.modules.keys()); model.score(['好', 'nice']);"
         "print(*{'jieba', 'scipy', 'sklearn', 'torch'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
