@@ -20,6 +20,8 @@ from storage.vault import Vault, read_vault
 LOOPBACK = "127.0.0.1"
 # The embedded servers' owner account and database.
 OWNER = "reelpulse"
+# For a server to answer.
+WAIT_SECONDS = 10
 
 Login = dict[str, str]
 
@@ -81,7 +83,11 @@ def sqlalchemy_url(login: Login) -> str:
 
 
 def connect(login: Login) -> connection:
-    parameters: dict[str, Any] = {"connect_timeout": 10, "client_encoding": "UTF8", **login}
+    parameters: dict[str, Any] = {
+        "connect_timeout": WAIT_SECONDS,
+        "client_encoding": "UTF8",
+        **login,
+    }
     try:
         session: connection = psycopg2.connect(cursor_factory=NamedTupleCursor, **parameters)
     except psycopg2.OperationalError as error:
@@ -138,7 +144,7 @@ def mongo_client(settings: Settings) -> MongoClient[dict[str, Any]]:
     else:
         url = settings.mongo_url.get_secret_value()
     try:
-        return MongoClient(url, tz_aware=True, serverSelectionTimeoutMS=10_000)
+        return MongoClient(url, tz_aware=True, serverSelectionTimeoutMS=1000 * WAIT_SECONDS)
     except (ConfigurationError, ValueError):  # Its message may repeat the password.
         raise ReelpulseError(
             "Write mongo_url as mongodb://USER:PASSWORD@HOST:PORT/DATABASE."

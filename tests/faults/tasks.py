@@ -13,6 +13,7 @@ import psutil
 
 from crawlers.night import Night
 from plugins import night_steps
+from storage import connections
 from storage.connections import connect, owner_login, select
 from tests.cli import eventually
 from tests.crawlers.harness import FIRST_DAY
@@ -66,6 +67,7 @@ def stalling(settings, table):
 def _work(environment, run_id, steps, day, sources):
     os.environ.clear()
     os.environ.update(environment)
+    connections.WAIT_SECONDS = 3  # Each call to a dead MongoDB waits this long.
     night = Night(run_id, FIRST_DAY + timedelta(days=day))
     with patch.multiple(
         night_steps,

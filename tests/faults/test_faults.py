@@ -10,6 +10,7 @@ import shutil
 import socket
 import subprocess
 import warnings
+from contextlib import ExitStack
 from datetime import timedelta
 
 import psutil
@@ -20,22 +21,33 @@ from crawlers.sample_site import QUICK_SETTINGS
 from reelpulse.disk import free_bytes
 from reelpulse.health import findings
 from reelpulse.runs.launch import NOTHING_LOST
-from reelpulse.services import airflow, mongodb, postgres
+from reelpulse.services import mongodb, postgres
 from reelpulse.services.daemon import wait_for_end
 from reelpulse.services.stores import open_home, start_stores
-from storage.connections import transaction
+from storage.connections import airflow_login, transaction
+from storage.landing import LandingZone, Page
 from storage.marts import declared_marts
+from storage.retention import trim_airflow_history
+from storage.runs import record_failure
 from storage.vault import VAULT_FILE, read_vault
 from tests.cli import PROGRAM, eventually, reelpulse
 from tests.crawlers import harness
 from tests.faults import tasks
 from tests.faults.tasks import STAGES, stalling
 from tests.importing import import_file
-from tests.studio import Studio
+from tests.studio import Studio, at
 
 LAST_DAY = 4
 # When a page was fetched, which differs between any two runs.
 CLOCK_COLUMNS = {"crawled_at", "first_seen_at", "last_seen_at"}
+# A gate only reads what is built, so one crash can strike both it and the stage that follows it.
+ROUNDS = [
+    ["load"],
+    ["load_gate", "build_staging"],
+    ["score"],
+    ["score_gate", "build_marts"],
+    ["marts_gate", "publish"],
+]
 BUSY_SESSIONS = """
     select from pg_stat_activity
     where backend_type = 'client backend' and state != 'idle' and pid != pg_backend_pid()
@@ -121,6 +133,7 @@ def test_after_every_fault_the_marts_equal_an_undisturbed_homes(
     the_ports_are_taken(home)
     two_runs_start_at_once_and_a_file_is_imported_meanwhile(home)
     the_missed_nights_show(home)
+    old_runs_are_trimmed_and_a_failed_chore_shows(home)
     disturbed = home.marts()
 
     (calm_folder := tmp_path / "calm").mkdir()
@@ -141,10 +154,15 @@ def test_after_every_fault_the_marts_equal_an_undisturbed_homes(
 def mongodb_is_dead_at_every_stage_after_the_load(home):
     assert tasks.has_passed(home.start_crawl(0))
     tasks.run("first", "load")
-    home.kill(mongodb)
+    with LandingZone(home.settings) as zone:
+        batch = zone.open_batch("import", "unfinished")
+        zone.land(batch, page := Page(kind="last", source="", fetched_at=at(0), body=None))
+        home.kill(mongodb)
     tasks.run("first", *list(STAGES)[1:])
     assert "It ended by itself" in home.status("mongodb").detail
     start_stores(home.settings)
+    with LandingZone(home.settings) as zone:
+        assert list(zone.pages(batch.batch_id)) == [page]
 
 
 def the_crawl_is_killed_with_each_store(home):
@@ -172,20 +190,26 @@ def mongodb_is_killed_in_the_load(home):
 
 
 def the_task_and_then_postgres_are_killed_in_each_stage(home, last_good):
-    for position, (stage, table) in enumerate(STAGES.items()):
-        tasks.run(stage, *list(STAGES)[:position])
+    """A crash empties `build`, so each round first does the earlier rounds' work again."""
+    for position, stages in enumerate(ROUNDS):
+        tasks.run("killed", *(earlier[-1] for earlier in ROUNDS[:position]))
         for victim in ("task", "postgres"):
-            with stalling(home.settings, table) as wait:
-                wait(task := tasks.start(stage, stage))
+            with ExitStack() as locks:
+                stalled = []
+                for stage in stages:
+                    wait = locks.enter_context(stalling(home.settings, STAGES[stage]))
+                    stalled.append(tasks.start("killed", stage))
+                    wait(stalled[-1])
                 if victim == "task":
-                    task.kill()
+                    for task in stalled:
+                        task.kill()
                 else:
-                    # The stalled query outlives its server, and is still there at the restart.
+                    # A stalled query outlives its server, and is still there at the restart.
                     home.kill(postgres)
                     start_stores(home.settings)
-            assert not tasks.has_passed(task), (stage, victim)
+            assert not any(map(tasks.has_passed, stalled)), (stages, victim)
             eventually(lambda: not Studio(home.settings).owner_sql(BUSY_SESSIONS))
-        assert home.marts() == last_good, stage
+        assert home.marts() == last_good, stages
 
 
 def a_run_says_what_was_killed(home):
@@ -253,6 +277,34 @@ def the_missed_nights_show(home):
     assert Studio(home.settings).sql(days) == every_day
 
     assert home.status("last run").state == "success"
-    with transaction(home.settings, airflow.database_login(home.settings)) as work:
+    with transaction(home.settings, airflow_login(home.settings)) as work:
         work.execute("update dag_run set start_date = now() - interval '73 hours'")
     assert "Nights missed: 3. `reelpulse up` catches up" in home.status("last run").detail
+
+
+def old_runs_are_trimmed_and_a_failed_chore_shows(home):
+    """Here, since no other test has a history that Airflow itself wrote."""
+
+    def in_airflow(query):
+        with transaction(home.settings, airflow_login(home.settings)) as work:
+            work.execute(query)
+            return work.fetchone()[0]
+
+    runs = "select count(distinct run_id) from task_instance where dag_id = 'nightly'"
+    run_count = in_airflow(runs)
+    trim_airflow_history(home.settings)
+    assert in_airflow(runs) == run_count > 2
+
+    long_ago = f"now() - interval '{home.settings.keep_log_days + 1} days'"
+    assert in_airflow(f"update dag_run set end_date = {long_ago} returning id")
+    assert in_airflow(f"update log set dttm = {long_ago} returning id")
+    trim_airflow_history(home.settings)
+    assert (in_airflow(runs), in_airflow("select count(*) from log")) == (1, 0)
+    assert home.status("last run").state == "late"
+
+    in_airflow("""
+        insert into dag_run (dag_id, run_id, run_type, run_after, state)
+        values ('training', 'weekly', 'scheduled', now(), 'failed') returning id
+    """)
+    record_failure(home.settings, "weekly", "challenge_model", "A label is unknown.")
+    assert home.status("training DAG")[1:] == ("failed", "A label is unknown.")
