@@ -1,13 +1,14 @@
 """Rows go to stdout, in the format asked for; everything else goes to stderr."""
 
 import csv
+import re
 import sys
 from collections.abc import Sequence
 from enum import StrEnum
-from functools import lru_cache
 from typing import Annotated
 
 import typer
+from rich.cells import cell_len
 from rich.console import Console
 
 from reports.spreadsheets import Rows, as_text, defused, distinct_names, json_encoder
@@ -16,6 +17,9 @@ stderr = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_w
 
 # A comment must not be able to drive the terminal that shows it.
 _CONTROLS_AS_SPACES = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " ")
+_CHINESE = re.compile("[\u3001-\u3011\u4e00-\u9fff\uff01-\uff5e]+")
+# One long text must not pad every other line to its width.
+_WIDEST_COLUMN = 60
 
 
 class Format(StrEnum):
@@ -52,18 +56,23 @@ def _print_csv(columns: Sequence[str], rows: Rows) -> None:
 
 
 def _print_table(columns: Sequence[str], rows: Rows) -> None:
-    from rich.cells import cell_len
+    padded = [_padded(list(map(as_text, column))) for column in zip(columns, *rows, strict=True)]
+    sys.stdout.writelines("  ".join(line).rstrip() + "\n" for line in zip(*padded, strict=True))
 
-    @lru_cache(maxsize=4096)
-    def measured(text: str) -> tuple[str, int]:
-        shown = text if text.isprintable() else text.translate(_CONTROLS_AS_SPACES)
-        return shown, len(shown) if shown.isascii() else cell_len(shown)
 
-    lines = [[measured(as_text(value)) for value in row] for row in (columns, *rows)]
-    # One long text must not pad every other line to its width.
-    widths = [min(max(length for _, length in column), 60) for column in zip(*lines, strict=True)]
-    lines.insert(1, [("-" * width, width) for width in widths])
-    for line in lines:
-        cells = zip(line, widths, strict=True)
-        padded = [text + " " * (width - length) for (text, length), width in cells]
-        sys.stdout.write("  ".join(padded).rstrip() + "\n")
+def _padded(texts: list[str]) -> list[str]:
+    """A column at one width, with a rule under its name."""
+    shown = {
+        text: text if text.isprintable() else text.translate(_CONTROLS_AS_SPACES)
+        for text in set(texts)
+    }
+    widths = {text: _width(each) for text, each in shown.items()}
+    width = min(max(widths.values()), _WIDEST_COLUMN)
+    cells = {text: each + " " * (width - widths[text]) for text, each in shown.items()}
+    return [cells[texts[0]], "-" * width, *map(cells.__getitem__, texts[1:])]
+
+
+def _width(text: str) -> int:
+    """On a terminal. rich measures a character at a time, so it is spared plain Chinese."""
+    rest = _CHINESE.sub("", text)
+    return 2 * (len(text) - len(rest)) + (len(rest) if rest.isascii() else cell_len(rest))
