@@ -9,8 +9,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 REELPULSE = Path(sys.executable).with_name("reelpulse")
+# Linux counts a parent's peak memory as its child's too, so a small process starts the command.
+_LAUNCHER = """
+import os, sys
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+with open(sys.argv[1], "w") as peak:
+    peak.write(str(usage.ru_maxrss))
+sys.exit(bool(status))
+"""
 
 
 @dataclass
@@ -32,15 +41,11 @@ def stopwatch() -> Iterator[Cost]:
 def cost_of(*command: object, home: Path | None = None, output: Path = Path(os.devnull)) -> Cost:
     """Run a command to its end, start-up included, with its stdout going to `output`."""
     words = list(map(str, command))
-    with (
-        output.open("wb") as stdout,
-        stopwatch() as cost,
-        subprocess.Popen(words, env=home and environment(home), stdout=stdout) as process,
-    ):
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{' '.join(words)} failed")
-    cost.megabytes = usage.ru_maxrss // 1024
+    with output.open("wb") as stdout, NamedTemporaryFile() as peak, stopwatch() as cost:
+        launcher = [sys.executable, "-IS", "-c", _LAUNCHER, peak.name]
+        if subprocess.call([*launcher, *words], env=home and environment(home), stdout=stdout):
+            sys.exit(f"{' '.join(words)} failed")
+        cost.megabytes = int(peak.read()) // 1024
     return cost
 
 
