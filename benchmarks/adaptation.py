@@ -8,11 +8,7 @@ A target's labels are used for the final score alone.
 import argparse
 import json
 import random
-import resource
-import subprocess
-import sys
 import tempfile
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import permutations
@@ -23,6 +19,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import normalize
+from timing import REELPULSE, cost_of
 
 from ml.sentiment.adaptation.domains import Domains
 from ml.sentiment.adaptation.embedding import embed
@@ -117,15 +114,13 @@ def print_speed(corpora: Corpora) -> None:
     }
     for name, tables in cases.items():
         with tempfile.TemporaryDirectory() as folder:
-            command = [str(Path(sys.executable).with_name("reelpulse")), "sentiment", "adapt"]
+            options = [f"--out={folder}"]
             for side, rows in zip(("source", "target"), tables, strict=True):
                 path = Path(folder, f"{side}.jsonl")
                 path.write_text("\n".join(map(json.dumps, rows)), "utf-8")
-                command.append(f"--{side}={path}")
-            started = time.perf_counter()
-            subprocess.run([*command, f"--out={folder}"], check=True, capture_output=True)
-        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-        print(f"{name}: {time.perf_counter() - started:.1f} s, {peak:.0f} MB")
+                options.append(f"--{side}={path}")
+            cost = cost_of(REELPULSE, "sentiment", "adapt", *options)
+        print(f"{name}: {cost.seconds:.1f} s, {cost.megabytes} MB")
 
 
 def main() -> None:

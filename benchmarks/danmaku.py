@@ -7,12 +7,8 @@ GCCED's ablations are trained here, and are left out without the deep extra.
 """
 
 import argparse
-import os
 import random
-import subprocess
-import sys
 import tempfile
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from importlib.util import find_spec
@@ -23,6 +19,7 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
+from timing import REELPULSE, cost_of, stopwatch
 
 from ml.arrays import Floats, Integers
 from ml.danmaku import wording
@@ -42,7 +39,6 @@ from reelpulse.danmaku_files import DanmakuFile
 from reelpulse.output import Format, print_rows
 from storage.settings import Settings
 
-REELPULSE = str(Path(sys.executable).with_name("reelpulse"))
 MORE_VIDEOS = (
     "bilibili_danmaku/pool_2021_01.xml",
     "bilibili_danmaku/pool_2021_to_2024.xml",
@@ -165,10 +161,8 @@ def speed(corpora: Corpora) -> None:
             )
             path.write_text(f"<i>{''.join(items)}</i>", encoding="utf-8")
             for name in SHIPPED:
-                command = [REELPULSE, "danmaku", "score", path, "--format=csv", f"--model={name}"]
-                before = sum(os.times()[2:4])
-                subprocess.run(command, check=True, capture_output=True)
-                seconds = sum(os.times()[2:4]) - before
+                options = (f"--model={name}", "--format=csv")
+                seconds = cost_of(REELPULSE, "danmaku", "score", path, *options).cpu_seconds
                 rows.append((name, count, round(seconds, 2), round(count / seconds)))
     show("command danmaku cpu_seconds a_second", iter(rows))
 
@@ -181,9 +175,10 @@ def speed(corpora: Corpora) -> None:
             denoiser.judge([Remark("起", offset_ms=0)])
             for count in (2_000, 8_000, 32_000):
                 remarks = [Remark(text, 0, n % 1000) for n, text in enumerate(distinct[:count])]
-                start = time.process_time()
-                denoiser.judge(remarks)
-                yield name, count, round((time.process_time() - start) / count * 1e6, 1)
+                prepare.cache_clear()
+                with stopwatch() as cost:
+                    denoiser.judge(remarks)
+                yield name, count, round(cost.cpu_seconds / count * 1e6, 1)
 
     show("all_in_one_second distinct_danmaku microseconds_each", crowded())
 

@@ -6,26 +6,28 @@ DATA holds the data sets of the model card. Quality is measured on test splits o
 """
 
 import argparse
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
+
+from timing import REELPULSE, cost_of, stopwatch
 
 from ml.sentiment import Score, load_model, metrics
 from ml.sentiment.behaviour import behaviour_sentences
 from ml.sentiment.loading import SHIPPED_FILES
 from ml.sentiment.recipe import corpora as names
 from ml.sentiment.recipe.corpora import Corpora, Row
+from ml.sentiment.recipe.pool import read_pool
+from ml.sentiment.scorer import prepare
+from ml.text.emotes import without_emotes
 from reelpulse.output import Format, print_rows
 
-REELPULSE = str(Path(sys.executable).with_name("reelpulse"))
 TEXT_COUNT = 100_000
 # SnowNLP would take minutes over all of them, so it is timed on a sample, without its start-up.
-PEER_TEXT_COUNT = 10_000
+PEER_TEXT_COUNT = 5_000
 PEER_CUTS = (0.4, 0.6)
 
 Scoring = Callable[[Sequence[str]], list[Score]]
@@ -40,6 +42,16 @@ def snownlp_scores(texts: Sequence[str]) -> list[Score]:
         Score("negative" if p < low else "positive" if p > high else "neutral", 2 * p - 1)
         for p in chances
     ]
+
+
+def wording(row: Row) -> str:
+    """Near copies differ only in punctuation and emotes."""
+    return "".join(filter(str.isalnum, without_emotes(prepare(row["text"]))))
+
+
+@cache
+def trained_wordings(corpora: Corpora) -> set[str]:
+    return set(map(wording, corpora.polarity_rows() + read_pool(corpora).labelled))
 
 
 def quality(corpora: Corpora, score: Scoring) -> dict[str, float | None]:
@@ -58,8 +70,13 @@ def quality(corpora: Corpora, score: Scoring) -> dict[str, float | None]:
     flags = {"is_question": ["question"], "is_spam": ["junk", "advert"], "is_abusive": ["abuse"]}
     for flag, columns in flags.items():
         truth = [any(row[column] == "1" for column in columns) for row in comments]
-        guesses = [getattr(each, flag) for each in scores]
-        figures[f"comments: {flag} F1"] = metrics.f1(truth, guesses, True) if any(guesses) else None
+        raised = [getattr(each, flag) for each in scores]
+        figures[f"comments: {flag} F1"] = metrics.f1(truth, raised, True) if any(raised) else None
+
+    trained_on = trained_wordings(corpora)
+    labels, scores = scored([row for row in comments if wording(row) not in trained_on])
+    guesses = [each.sentiment for each in scores]
+    figures[f"the {len(labels):,} with no near copy: macro-F1"] = metrics.macro_f1(labels, guesses)
 
     figures["human-labelled: accuracy"] = metrics.leaning_accuracy(
         *scored(corpora.rows(names.HUMAN_TEST))
@@ -104,32 +121,20 @@ def print_quality(corpora: Corpora) -> None:
 def speeds(texts: list[str], folder: Path) -> Iterator[list[object]]:
     """Each model through the command, start-up and output included."""
     snownlp_scores(["好"])
-    started, cpu_started = time.perf_counter(), time.process_time()
-    snownlp_scores(texts[:PEER_TEXT_COUNT])
-    peer_rate = PEER_TEXT_COUNT / (time.perf_counter() - started)
-    peer_cpu_rate = PEER_TEXT_COUNT / (time.process_time() - cpu_started)
-    yield ["SnowNLP", round(peer_rate), 1, 1, None]
+    with stopwatch() as peer:
+        snownlp_scores(texts[:PEER_TEXT_COUNT])
+    yield ["SnowNLP", round(PEER_TEXT_COUNT / peer.seconds), 1, 1, None]
 
     source, output = folder / "texts.txt", folder / "scores.jsonl"
     source.write_text("".join(f"{text}\n" for text in texts), encoding="utf-8")
+    scale = len(texts) / PEER_TEXT_COUNT
     for name in SHIPPED_FILES:
-        command = [
-            REELPULSE,
-            "sentiment",
-            "score",
-            str(source),
-            f"--model={name}",
-            "--format=jsonl",
-        ]
-        started = time.perf_counter()
-        with output.open("wb") as file, subprocess.Popen(command, stdout=file) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        rate = len(texts) / (time.perf_counter() - started)
-        if status or output.read_bytes().count(b"\n") != len(texts):
-            sys.exit(f"{command} did not give one row a text")
-        cpu_rate = len(texts) / (usage.ru_utime + usage.ru_stime)
-        ratios = round(rate / peer_rate, 1), round(cpu_rate / peer_cpu_rate, 1)
-        yield [name, round(rate), *ratios, usage.ru_maxrss // 1024]
+        options = (f"--model={name}", "--format=jsonl")
+        ours = cost_of(REELPULSE, "sentiment", "score", source, *options, output=output)
+        if output.read_bytes().count(b"\n") != len(texts):
+            sys.exit(f"{name} did not give one row a text")
+        ratios = (scale * peer.seconds / ours.seconds, scale * peer.cpu_seconds / ours.cpu_seconds)
+        yield [name, round(len(texts) / ours.seconds), *map(round, ratios), ours.megabytes]
 
 
 def print_speed(corpora: Corpora) -> None:
