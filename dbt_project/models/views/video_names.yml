@@ -11,7 +11,7 @@ models:
       - name: video
         description: Its plain_title, followed by its platform and id if another video has the same.
       - name: creator
-        description: The creator's name, or else their id, or else Unknown.
+        description: The creator's name, followed by their platform and id if another has the same. With no name, their id, or else Unknown.
       - name: is_own
         description: The creator is one of yours.
       - name: plain_title
