@@ -21,7 +21,8 @@ def start_django() -> None:
     with FileLock(settings.REELPULSE.folder("run") / "site.lock"):
         _refuse_newer_tables()
         call_command("migrate", database="owner", verbosity=0, skip_checks=True)
-        admit_portal(settings.REELPULSE, [model._meta.db_table for model in apps.get_models()])
+        models = apps.get_models(include_auto_created=True)
+        admit_portal(settings.REELPULSE, [model._meta.db_table for model in models])
     call_command("clearsessions")
     connections.close_all()
 

@@ -43,7 +43,18 @@ class Topic(models.TextChoices):
     OPERATIONS = "operations", _("Failed runs, held batches and requests")
 
 
-class Member(AbstractBaseUser):
+class Changeable(models.Model):
+    class Meta:
+        abstract = True
+
+    def change(self, **values: Any) -> None:
+        """Save these fields alone, so that what another process changed meanwhile is kept."""
+        for name, value in values.items():
+            setattr(self, name, value)
+        self.save(update_fields=list(values))
+
+
+class Member(AbstractBaseUser, Changeable):
     """Anyone can sign in, but only an approved member gets past the page that says why not."""
 
     USERNAME_FIELD = EMAIL_FIELD = "email"
@@ -68,12 +79,6 @@ class Member(AbstractBaseUser):
     @property
     def is_approved(self) -> bool:
         return bool(self.status == Status.APPROVED)
-
-    def change(self, **values: Any) -> None:
-        """Save these fields alone, so that a suspension made meanwhile is not overwritten."""
-        for name, value in values.items():
-            setattr(self, name, value)
-        self.save(update_fields=list(values))
 
 
 class Grant(models.Model):

@@ -14,7 +14,7 @@ from jinja2 import Environment, StrictUndefined, select_autoescape
 from portal import wording
 from portal.links import link, video_key
 from reports.charts import SENTIMENT_COLOURS
-from reports.rendering import UNKNOWN, percent, signed, whole
+from reports.rendering import UNKNOWN, clock, percent, signed, whole
 
 
 def environment(**options: Any) -> Environment:
@@ -23,9 +23,9 @@ def environment(**options: Any) -> Environment:
         extensions=["jinja2.ext.i18n"], trim_blocks=True, lstrip_blocks=True, **options
     )
     jinja.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
-    jinja.filters.update(
-        whole=whole, signed=signed, percent=percent, moment=moment, aspect=wording.aspect_name
-    )
+    jinja.filters.update(whole=whole, signed=signed, percent=percent, clock=clock, moment=moment)
+    jinja.filters["aspect"] = wording.aspect_name
+    jinja.tests["web_address"] = _is_web_address
     jinja.globals.update(
         link=link,
         reverse=reverse,
@@ -43,6 +43,11 @@ def environment(**options: Any) -> Environment:
 
 def moment(time: datetime | None) -> str:
     return f"{timezone.localtime(time):%Y-%m-%d %H:%M}" if time else UNKNOWN
+
+
+def _is_web_address(url: str | None) -> bool:
+    """An imported `javascript:` address must not become a link."""
+    return url is not None and url.startswith(("https://", "http://"))
 
 
 def _amended(request: HttpRequest, **changes: Any) -> str:

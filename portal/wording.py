@@ -1,6 +1,10 @@
 """The marts' codes, in words that a provider understands."""
 
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
+
+# A lazy translation takes the language of whoever it is shown to.
+Words = str | Promise
 
 SENTIMENTS = {"positive": _("Positive"), "neutral": _("Neutral"), "negative": _("Negative")}
 

@@ -1,1 +1,1 @@
-"""Charts and the HTML report."""
+"""Charts, the HTML report, and spreadsheets."""

@@ -125,10 +125,8 @@ def _bar(
     frame: Frame, layer: Series, position: int, top: float, bottom: float
 ) -> tuple[float, float, float, str, str, str | None]:
     """Its middle, top, height, colour, tip and link. A template is slow at arithmetic."""
-    y, tip = (
-        frame.y(top),
-        f"{frame.labels[position]}, {layer.name}: {whole(layer.values[position])}",
-    )
+    y = frame.y(top)
+    tip = f"{frame.labels[position]}, {layer.name}: {whole(layer.values[position])}"
     link = layer.links[position] if layer.links else None
     return frame.x(position), y, round(frame.y(bottom) - y, 1), layer.colour, tip, link
 

@@ -49,11 +49,8 @@ def _views_chart(overview: Overview) -> Markup | None:
         Series(video.title, colour, [views.get((video.platform, video.video_id, d)) for d in days])
         for colour, video in zip(PALETTE, counted, strict=False)
     ]
-    return (
-        line_chart("Views of the fastest-growing videos", day_labels(days), series)
-        if series
-        else None
-    )
+    title = "Views of the fastest-growing videos"
+    return line_chart(title, day_labels(days), series) if series else None
 
 
 def _sentiment_chart(overview: Overview) -> Markup | None:

@@ -26,6 +26,10 @@ def percent(share: float | None) -> str:
     return f"{share:.1%}" if 0 < share < 0.1 else f"{share:.0%}"
 
 
+def clock(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(round(seconds), 60))
+
+
 def compact(number: float) -> str:
     number = float(f"{number:.3g}")
     for size, suffix in ((10**9, "B"), (10**6, "M"), (10**3, "k")):

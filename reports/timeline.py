@@ -8,6 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from reports.charts import SENTIMENT_COLOURS, Band, Series, stacked_bar_chart
+from reports.rendering import clock
 
 _COLOURS = SENTIMENT_COLOURS | {"noise": "#64748b"}
 _MOST_BARS = 70
@@ -50,7 +51,7 @@ def timeline_chart(
         )
         for row in sorted(highlights, key=lambda row: row.rank)[:_MOST_HIGHLIGHTS]
     ]
-    labels = [_clock(start) for start in range(0, length, width)]
+    labels = [clock(start) for start in range(0, length, width)]
     return stacked_bar_chart(
         wording["caption"] % {"title": title, "seconds": width}, labels, series, bands
     )
@@ -58,13 +59,9 @@ def timeline_chart(
 
 def _note(highlight: Any, wording: Mapping[str, str]) -> str:
     quotes = " ".join(f"「{_shortened(text)}」" for text in highlight.typical_texts[:2])
-    span = f"{_clock(highlight.start_seconds)}–{_clock(highlight.end_seconds)}"
+    span = f"{clock(highlight.start_seconds)}–{clock(highlight.end_seconds)}"
     return wording["note"] % {"span": span, "lift": f"{highlight.lift:.1f}", "quotes": quotes}
 
 
 def _shortened(text: str) -> str:
     return text if len(text) <= _QUOTED_CHARACTERS else text[:_QUOTED_CHARACTERS] + "…"
-
-
-def _clock(seconds: int) -> str:
-    return f"{seconds // 60}:{seconds % 60:02}"

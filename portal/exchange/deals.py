@@ -18,7 +18,6 @@ from portal.exchange.models import (
     Stage,
     State,
     Work,
-    change,
     live_licences,
 )
 from portal.exchange.record import note, terms_of
@@ -70,7 +69,7 @@ def close_offer(offer: Offer) -> None:
     """Licences that it has led to run on."""
     with one_at_a_time(offer):
         _require(offer.is_open, _("The offer was withdrawn."))
-        change(offer, is_open=False)
+        offer.change(is_open=False)
         note(Event.CLOSED, offer.work, offer.work.owner, terms=terms_of(offer))
         _end_all(Licence.objects.filter(offer=offer, state=State.REQUESTED), "closed")
 
@@ -109,7 +108,8 @@ def accept(licence: Licence) -> None:
             facts = {"terms": terms_of(half), "until": ends_at.isoformat()}
             note(Event.ACCEPTED, half, licence.work.owner, **facts)
         if licence.is_exclusive:
-            rivals = Licence.objects.filter(work=licence.work, state=State.REQUESTED)
+            works = licence.work.with_twins()
+            rivals = Licence.objects.filter(work__in=works, state=State.REQUESTED)
             _end_all(rivals.exclude(licensee=licence.licensee), "exclusive")
 
 
@@ -139,7 +139,7 @@ def release(work: Work, admin: Member) -> None:
     """List a work that was held."""
     with one_at_a_time(work):
         _require(work.stage == Stage.HELD, _("This has been decided already."))
-        change(work, stage=Stage.LISTED)
+        work.change(stage=Stage.LISTED)
         note(Event.LISTED, work, admin)
 
 
@@ -155,7 +155,7 @@ def remove(work: Work, actor: Member | None) -> None:
     with one_at_a_time(work):
         _require(work.stage != Stage.REMOVED, _("This has been decided already."))
         cause = {"cause": "duplicate"} if work.stage == Stage.HELD and actor != work.owner else {}
-        change(work, stage=Stage.REMOVED)
+        work.change(stage=Stage.REMOVED)
         Offer.objects.filter(work=work).update(is_open=False)
         note(Event.REMOVED, work, actor, **cause)
         _end_all(Licence.objects.filter(Q(work=work) | Q(swapped_for=work)), "removed")
@@ -190,11 +190,13 @@ def _require_grantable(licence: Licence) -> list[Licence]:
         owner = licence.work.owner
         halves.append(Licence(offer=licence.offer, licensee=owner, is_exclusive=False, **works))
     for half in halves:
-        live = Licence.objects.filter(work=half.work, state=State.ACTIVE)
-        exclusive, others = Q(is_exclusive=True), ~Q(licensee=half.licensee)
+        live = Licence.objects.filter(work__in=half.work.with_twins(), state=State.ACTIVE)
+        others = ~Q(licensee=half.licensee)
+        # Not even its holder gets a second exclusive licence on one work.
+        rivals = others | Q(work=half.work) if half.is_exclusive else others
         named = {"title": half.work.title}
         _require(
-            not live.filter(exclusive if half.is_exclusive else exclusive & others).exists(),
+            not live.filter(rivals, is_exclusive=True).exists(),
             _("“%(title)s” is under an exclusive licence.") % named,
         )
         _require(
@@ -207,7 +209,7 @@ def _require_grantable(licence: Licence) -> list[Licence]:
 def _expire() -> None:
     for licence in Licence.objects.filter(state__in=OPEN, ends_at__lte=timezone.now()):
         event = Event.EXPIRED if licence.state == State.ACTIVE else Event.LAPSED
-        change(licence, state=State.EXPIRED)
+        licence.change(state=State.EXPIRED)
         note(event, licence, until=licence.ends_at.isoformat())
 
 
@@ -218,7 +220,7 @@ def _end_all(licences: QuerySet[Licence], cause: str) -> None:
 
 
 def _end(licence: Licence, state: State, actor: Member | None, **facts: str) -> None:
-    change(licence, state=state, ends_at=timezone.now())
+    licence.change(state=state, ends_at=timezone.now())
     note(Event(state), licence, actor, **facts)
 
 

@@ -32,6 +32,7 @@ class Fault(StrEnum):
     TOO_SHORT = "too_short"
     WRONG_SIZE = "wrong_size"
     TOO_SLOW = "too_slow"
+    UNWORKABLE = "unworkable"
 
 
 _FAULTS = {

@@ -10,13 +10,14 @@ from uuid import UUID
 import numpy as np
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 
 from ml.duplicates.catalogue import Catalogue, Match
 from ml.duplicates.fingerprints import Fingerprint, fingerprint
 from ml.duplicates.library import collected_catalogue
 from ml.duplicates.places import version
 from portal.exchange.intake import LIMITS
-from portal.exchange.models import Event, Sighting, Stage, Work, change
+from portal.exchange.models import Event, Sighting, Stage, Work
 from portal.exchange.published import copies_of
 from portal.exchange.record import note
 from portal.exchange.sealing import LostFileError
@@ -24,6 +25,9 @@ from portal.links import video_key
 from storage.connections import select
 
 log = logging.getLogger(__name__)
+
+# Of the shorter work.
+_TWINS_SHARE = 0.5
 
 _COLLECTED = """
     select media.platform, media.video_id, digest
@@ -58,22 +62,24 @@ def index(work: Work, original: Path) -> None:
     np.save(codes := io.BytesIO(), taken.codes)
     work.files.codes.write([codes.getvalue()])
     work.files.fingerprint.write([taken.to_bytes()])
-    change(work, fingerprint_version=version())
+    work.change(fingerprint_version=version())
 
 
 def likest_of_others(work: Work) -> tuple[Work, float] | None:
     """Another member's work that this one duplicates, and the seconds that they share."""
-    others = Work.objects.filter(stage__in=(Stage.LISTED, Stage.HELD)).exclude(owner=work.owner)
+    others = Work.objects.exclude(owner=work.owner)
     # A copy that waits for review must not hold up the owner of the work that it copied.
-    works = others.exclude(stage=Stage.HELD, resembles__owner=work.owner).in_bulk()
-    codes = {}
-    for other in works.values():
-        try:
-            codes[other.pk] = np.load(io.BytesIO(_indexed(other).files.codes.read()))
-        except LostFileError as error:  # Or nobody else could upload until it is removed.
-            log.warning("A work is not compared. %s", error)
-    matches = Catalogue(_Fingerprints(works), codes).matches(_fingerprint_of(work))
-    return (works[matches[0].key], _shared_seconds(matches[0])) if matches else None
+    matches = _matches(work, others.exclude(stage=Stage.HELD, resembles__owner=work.owner))
+    return matches[0] if matches else None
+
+
+def twins_of(work: Work) -> list[Work]:
+    """The owner's works that are mostly this footage. Episodes that share an opening are not."""
+    return [
+        other
+        for other, seconds in _matches(work, Work.objects.filter(owner=work.owner))
+        if seconds >= _TWINS_SHARE * min(work.duration_seconds or 0, other.duration_seconds or 0)
+    ]
 
 
 def report_copies() -> int:
@@ -91,11 +97,24 @@ def report_copies() -> int:
                 lost.append(error)
                 continue
             _keep_sightings(work, {match.key: _shared_seconds(match) for match in matches}, clips)
-            change(work, compared_with=collected.digest)
+            work.change(compared_with=collected.digest)
     told_count = sum(map(_tell_owner, listed.filter(sighting__is_told=False).distinct()))
     if lost:
         raise lost[0]
     return told_count
+
+
+def _matches(work: Work, others: QuerySet[Work]) -> list[tuple[Work, float]]:
+    """Those that share footage with the work, the likest first, each with the seconds shared."""
+    works = others.filter(stage__in=(Stage.LISTED, Stage.HELD)).in_bulk()
+    codes = {}
+    for other in works.values():
+        try:
+            codes[other.pk] = np.load(io.BytesIO(_indexed(other).files.codes.read()))
+        except LostFileError as error:  # Or nobody else could upload until it is removed.
+            log.warning("A work is not compared. %s", error)
+    matches = Catalogue(_Fingerprints(works), codes).matches(_fingerprint_of(work))
+    return [(works[match.key], _shared_seconds(match)) for match in matches]
 
 
 @transaction.atomic

@@ -1,7 +1,7 @@
 """Works, the terms they are offered on, licences, and the record of it all."""
 
 import uuid
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from django.conf import settings
 from django.db import models
@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from portal.exchange.sealing import WorkFiles
-from portal.models import Member
+from portal.models import Changeable, Member
 
 
 class Stage(models.TextChoices):
@@ -59,11 +59,12 @@ class Event(models.TextChoices):
     REVOKED = "revoked", _("Licence revoked")
     EXPIRED = "expired", _("Licence expired")
     MARKED = "marked", _("Download ready")
+    UNMARKED = "unmarked", _("Download could not be made")
     KEY_RELEASED = "key_released", _("Playback key released")
     DOWNLOADED = "downloaded", _("Downloaded")
 
 
-class Work(models.Model):
+class Work(Changeable):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     owner = models.ForeignKey(Member, models.CASCADE)
     title = models.TextField()
@@ -78,6 +79,8 @@ class Work(models.Model):
     # Why it is held.
     resembles = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     shared_seconds = models.FloatField(null=True)
+    # Its owner's other works that are mostly the same footage. Exclusive rights cover them all.
+    twins = models.ManyToManyField("self")
     fingerprint_version = models.TextField(blank=True)
     # A digest of the collected clips that it was last compared with.
     compared_with = models.TextField(blank=True)
@@ -92,8 +95,11 @@ class Work(models.Model):
     def is_in_catalogue(self) -> bool:
         return self.stage == Stage.LISTED and self.owner.is_approved
 
+    def with_twins(self) -> list["Work"]:
+        return [self, *self.twins.all()]
 
-class Offer(models.Model):
+
+class Offer(Changeable):
     """Its terms never change, so a request means what its maker read."""
 
     work = models.ForeignKey(Work, models.CASCADE, related_name="offers")
@@ -108,7 +114,7 @@ class Offer(models.Model):
     objects: ClassVar[models.Manager["Offer"]] = models.Manager()
 
 
-class Licence(models.Model):
+class Licence(Changeable):
     """From its request to its end. A swap is two of them, under one offer."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
@@ -123,6 +129,8 @@ class Licence(models.Model):
     # Of the request while that waits, and then of the licence.
     ends_at = models.DateTimeField()
     has_copy = models.BooleanField(default=False)
+    # Making its download was given up.
+    has_failed = models.BooleanField(default=False)
     attempt_count = models.IntegerField(default=0)
 
     objects: ClassVar[models.Manager["Licence"]] = models.Manager()
@@ -185,10 +193,3 @@ class Entry(models.Model):
     facts = models.JSONField(default=dict)
 
     objects: ClassVar[models.Manager["Entry"]] = models.Manager()
-
-
-def change(row: Work | Offer | Licence, **values: Any) -> None:
-    """Save these fields alone, so that what a run changed meanwhile is not overwritten."""
-    for name, value in values.items():
-        setattr(row, name, value)
-    row.save(update_fields=list(values))

@@ -8,13 +8,12 @@ import numpy as np
 from django.conf import settings
 
 from portal.exchange import deals, likeness
-from portal.exchange.intake import UnfitError
+from portal.exchange.intake import Fault, UnfitError
 from portal.exchange.models import (
     Event,
     Licence,
     Stage,
     Work,
-    change,
     live_licences,
 )
 from portal.exchange.preview import preview_of
@@ -29,13 +28,18 @@ def prepare(work: Work) -> None:
     try:
         seconds = _package(work)
     except UnfitError as error:
-        _conclude(work, Stage.FAILED, fault=error.fault.value)
-        work.files.remove()
+        reject(work, error.fault)
         return
-    change(work, duration_seconds=seconds)
+    work.change(duration_seconds=seconds)
+    work.twins.set(likeness.twins_of(work))
     if likest := likeness.likest_of_others(work):
-        change(work, resembles=likest[0], shared_seconds=likest[1])
+        work.change(resembles=likest[0], shared_seconds=likest[1])
     _conclude(work, Stage.HELD if likest else Stage.LISTED)
+
+
+def reject(work: Work, fault: Fault = Fault.UNWORKABLE) -> None:
+    _conclude(work, Stage.FAILED, fault=fault.value)
+    work.files.remove()
 
 
 def mark(licence: Licence) -> None:
@@ -46,8 +50,14 @@ def mark(licence: Licence) -> None:
         copy.seek(0)
         files.copy(licence.pk).write(chunks_of(copy))
     with deals.one_at_a_time():
-        if live_licences().filter(pk=licence.pk).update(has_copy=True):
+        if live_licences().filter(pk=licence.pk).update(has_copy=True, attempt_count=0):
             note(Event.MARKED, licence)
+
+
+def give_up_marking(licence: Licence) -> None:
+    with deals.one_at_a_time():
+        licence.change(has_failed=True)
+        note(Event.UNMARKED, licence)
 
 
 def _package(work: Work) -> float:
@@ -67,5 +77,5 @@ def _package(work: Work) -> float:
 def _conclude(work: Work, stage: Stage, **facts: str) -> None:
     with deals.one_at_a_time(work):
         if work.stage == Stage.WAITING:
-            change(work, stage=stage, **facts)
+            work.change(stage=stage, **facts)
             note(Event(stage), work, None, **facts)

@@ -1,13 +1,14 @@
 """What is too slow for a request. Each step finds its own work, and imports more if it has any."""
 
-import logging
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from typing import Any, TypeVar
 from uuid import UUID
 
 from django.conf import settings
+from django.db import DatabaseError
 from django.db.models import QuerySet
 from filelock import FileLock
 
@@ -19,17 +20,17 @@ from portal.exchange.models import (
     Right,
     Stage,
     Work,
-    change,
     live_licences,
 )
 from portal.exchange.record import queue_notices
-from portal.exchange.sealing import WorkFiles, ids_on_disk
+from portal.exchange.sealing import LostFileError, WorkFiles, ids_on_disk
+from portal.jobs import run_all
 from portal.mail.delivery import deliver
-
-log = logging.getLogger(__name__)
 
 Job = TypeVar("Job", Work, Licence)
 
+# Airflow makes three in one run, so these span two runs.
+_MOST_ATTEMPTS = 6
 # An upload is sealed a moment before its row is saved.
 _ORPHAN_SECONDS = 24 * 3600
 
@@ -37,21 +38,21 @@ _ORPHAN_SECONDS = 24 * 3600
 def prepare_uploads() -> int:
     if not (due := Work.objects.filter(stage=Stage.WAITING)).exists():
         return 0
-    from portal.exchange.packaging import prepare
+    from portal.exchange.packaging import prepare, reject
 
-    return _each(due.order_by("uploaded_at"), prepare)
+    return _each(due.order_by("uploaded_at"), prepare, reject)
 
 
 def mark_copies() -> int:
     downloads = live_licences().filter(offer__right=Right.DOWNLOAD)
     for licence in downloads.filter(has_copy=True).select_related("work"):
         if not licence.is_ready:
-            change(licence, has_copy=False)
-    if not (due := downloads.filter(has_copy=False)).exists():
+            licence.change(has_copy=False)
+    if not (due := downloads.filter(has_copy=False, has_failed=False)).exists():
         return 0
-    from portal.exchange.packaging import mark
+    from portal.exchange.packaging import give_up_marking, mark
 
-    return _each(due.order_by("requested_at"), mark)
+    return _each(due.order_by("requested_at"), mark, give_up_marking)
 
 
 def report_copies() -> int:
@@ -68,26 +69,42 @@ def settle() -> int:
     deals.expire()
     with _alone():
         _sweep()
-    queue_notices()
-    return deliver()
+    try:
+        queue_notices()
+    finally:
+        sent_count = deliver()
+    return sent_count
 
 
-def _each(due: QuerySet[Job], do: Callable[[Job], None]) -> int:
-    """One that fails holds back no other, and goes last the next time: it may kill the process."""
-    failures = []
+def _each(due: QuerySet[Job], do: Callable[[Job], None], give_up: Callable[[Job], None]) -> int:
+    """One that has failed goes last, since it may kill the process."""
+
+    def attempt(job: Job) -> int:
+        if job.attempt_count >= _MOST_ATTEMPTS:
+            give_up(job)
+            return 0
+        try:
+            with _counted(job):
+                do(job)
+        except Exception:
+            if due.filter(pk=job.pk).exists():  # Or it was removed meanwhile, with its files.
+                raise
+        return 1
+
     with _alone():
         jobs = sorted(due, key=lambda job: job.attempt_count)
-        for job in jobs:
-            try:
-                change(job, attempt_count=job.attempt_count + 1)
-                do(job)
-            except Exception as error:
-                if due.filter(pk=job.pk).exists():  # Or it was removed meanwhile, with its files.
-                    log.exception("%s %s failed", type(job).__name__, job.pk)
-                    failures.append(error)
-    if failures:
-        raise failures[0]
-    return len(jobs)
+        return run_all({f"{type(job).__name__} {job.pk}": partial(attempt, job) for job in jobs})
+
+
+@contextmanager
+def _counted(job: Work | Licence) -> Iterator[None]:
+    """Count an attempt before it can crash, and take it back if the machine was at fault."""
+    job.change(attempt_count=job.attempt_count + 1)
+    try:
+        yield
+    except (OSError, DatabaseError, LostFileError):
+        job.change(attempt_count=job.attempt_count - 1)
+        raise
 
 
 def _sweep() -> None:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from portal.exchange import wording
 from portal.exchange.models import Entry, Event, Licence, Offer, Stage, Work
+from portal.jobs import run_all
 from portal.mail.letters import Item, Letter
 from portal.mail.operations import tell_admins
 from portal.mail.outbox import queue
@@ -55,12 +56,15 @@ def queue_notices() -> int:
     told = set(mails.values_list("member_id", "key"))
     readers = Member.objects.filter(status=Status.APPROVED, hears_of_exchange=True).in_bulk()
     entries = Entry.objects.filter(at__gt=since).exclude(event__in=_UNTOLD).order_by("pk")
-    return _tell_of_held_works() + sum(
-        queue(readers[member_id], Topic.EXCHANGE, str(entry.pk), partial(_letter, entry))
+    notices = {
+        f"The notice of entry {entry.pk} to member {member_id}": partial(
+            queue, readers[member_id], Topic.EXCHANGE, str(entry.pk), partial(_letter, entry)
+        )
         for entry in entries
         for member_id in _audience(entry)
         if member_id in readers and (member_id, str(entry.pk)) not in told
-    )
+    }
+    return _tell_of_held_works() + run_all(notices)
 
 
 def _audience(entry: Entry) -> set[int | None]:

@@ -20,9 +20,8 @@ _LIMITS = {
 
 
 def limits() -> str:
-    return _("MP4, MOV, WebM, MKV and others. Up to %(megabytes)s MB and %(minutes)s minutes.") % (
-        _LIMITS
-    )
+    text = _("MP4, MOV, WebM, MKV and others. Up to %(megabytes)s MB and %(minutes)s minutes.")
+    return text % _LIMITS
 
 
 def fault(name: str) -> str:
@@ -37,6 +36,7 @@ def fault(name: str) -> str:
         Fault.TOO_SHORT: _("This video is shorter than %(seconds)s second. Upload a longer one."),
         Fault.WRONG_SIZE: _("Each side must have %(least)s to %(most)s pixels. Resize the video."),
         Fault.TOO_SLOW: _("This video takes too long to decode. Export it as MP4."),
+        Fault.UNWORKABLE: _("Preparing this video failed every time. Export it again, as MP4."),
     }[Fault(name)] % _LIMITS
 
 

@@ -9,12 +9,13 @@ from django.contrib.auth.tokens import PasswordResetTokenGenerator, default_toke
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 
 from portal.mail.delivery import deliver_soon
 from portal.mail.letters import Letter
 from portal.mail.outbox import queue
 from portal.models import Mail, Member, Status, Topic
+from portal.wording import Words
 
 # So that the forms cannot be used to flood somebody's mailbox.
 _MOST_AN_HOUR = 5
@@ -34,45 +35,27 @@ confirmation_tokens = _ConfirmationTokens()
 
 def ask_to_confirm(member: Member) -> None:
     path = reverse("confirm", args=[member.pk, confirmation_tokens.make_token(member)])
-    _send_on_request(
-        member,
-        lambda: Letter(
-            _("Confirm your address"),
-            [
-                _("Confirm your address, and an administrator will look at your registration."),
-                _("The link works for three days. If you did not ask for it, ignore this mail."),
-            ],
-            button=(_("Confirm your address"), path),
-        ),
-    )
+    text = _("Confirm your address, and an administrator will look at your registration.")
+    _send_link(member, _("Confirm your address"), text, path)
 
 
 def offer_new_password(member: Member) -> None:
     encoded_id = urlsafe_base64_encode(str(member.pk).encode())
     path = reverse("new-password", args=[encoded_id, default_token_generator.make_token(member)])
-    _send_on_request(
-        member,
-        lambda: Letter(
-            _("Choose a new password"),
-            [
-                _("This address has a Reelpulse account. You can choose a new password for it."),
-                _("The link works for three days. If you did not ask for it, ignore this mail."),
-            ],
-            button=(_("Choose a new password"), path),
-        ),
-    )
+    text = _("This address has a Reelpulse account. You can choose a new password for it.")
+    _send_link(member, _("Choose a new password"), text, path)
 
 
 def tell_of_status(member: Member) -> None:
     def write() -> Letter:
         button = (_("Open Reelpulse"), reverse("overview")) if member.is_approved else None
         heading, explanation = standing_of(member)
-        return Letter(heading, [explanation], button=button)
+        return Letter(str(heading), [explanation], button=button)
 
     _send(member, write)
 
 
-def standing_of(member: Member) -> tuple[str, str]:
+def standing_of(member: Member) -> tuple[Words, Words]:
     """A heading and a sentence, for mail and for the page that an applicant sees."""
     return {
         Status.UNCONFIRMED: (
@@ -98,11 +81,12 @@ def standing_of(member: Member) -> tuple[str, str]:
     }[Status(member.status)]
 
 
-def _send_on_request(member: Member, write: Callable[[], Letter]) -> None:
+def _send_link(member: Member, heading: Words, text: Words, path: str) -> None:
     since = timezone.now() - timedelta(hours=1)
     recent = Mail.objects.filter(member=member, topic=Topic.ACCOUNT, queued_at__gt=since)
+    advice = _("The link works for three days. If you did not ask for it, ignore this mail.")
     if recent.count() < _MOST_AN_HOUR:
-        _send(member, write)
+        _send(member, lambda: Letter(str(heading), [text, advice], button=(heading, path)))
 
 
 def _send(member: Member, write: Callable[[], Letter]) -> None:

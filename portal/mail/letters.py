@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from portal.marts import Row
 from portal.overview import Overview
+from portal.wording import Words
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,8 @@ class Item:
 @dataclass(frozen=True)
 class Letter:
     subject: str
-    paragraphs: Sequence[str] = ()
+    paragraphs: Sequence[Words] = ()
     items: Sequence[Item] = ()
     overview: Overview | None = None
     # Its label, and a path on the site.
-    button: tuple[str, str] | None = None
+    button: tuple[Words, str] | None = None

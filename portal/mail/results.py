@@ -1,7 +1,7 @@
 """Alerts and digests: what the marts have to tell each member."""
 
-import logging
 from datetime import datetime, timedelta
+from functools import partial
 
 from django.db import transaction
 from django.utils import timezone
@@ -10,13 +10,12 @@ from django.utils.translation import gettext as _
 from portal import marts
 from portal.comments import Selection
 from portal.events import Event, record_new_events
+from portal.jobs import run_all
 from portal.links import link
 from portal.mail.letters import Item, Letter
 from portal.mail.outbox import queue
 from portal.models import AlertKind, Digest, Member, Status, Topic
 from portal.overview import overview_of
-
-log = logging.getLogger(__name__)
 
 _MOST_ITEMS = 30
 _QUOTE_COUNT = 3
@@ -25,25 +24,16 @@ _LATEST_CLOSING = timedelta(hours=12)
 
 
 def queue_results(now: datetime) -> int:
-    """Queue whatever is due and has not been queued, and count it.
+    """Queue whatever is due and has not been queued, and count it."""
+    member_ids = Member.objects.filter(status=Status.APPROVED).values_list("pk", flat=True)
+    return run_all({f"The mail of member {pk}": partial(_queue_for, pk, now) for pk in member_ids})
 
-    One member's failure holds back no other's mail. The first is raised at the end.
-    """
-    queued_count = 0
-    failures = []
-    approved = Member.objects.filter(status=Status.APPROVED)
-    for member_id in approved.values_list("pk", flat=True):
-        try:
-            # An event is recorded with its mail or not at all, and by one process at a time.
-            with transaction.atomic():
-                for member in approved.filter(pk=member_id).select_for_update():
-                    queued_count += _queue_alerts(member, now) + _queue_digest(member, now)
-        except Exception as error:
-            log.exception("The mail of member %s could not be written", member_id)
-            failures.append(error)
-    if failures:
-        raise failures[0]
-    return queued_count
+
+@transaction.atomic
+def _queue_for(member_id: int, now: datetime) -> int:
+    """An event is recorded with its mail or not at all, and by one process at a time."""
+    member = Member.objects.filter(pk=member_id, status=Status.APPROVED).select_for_update().first()
+    return _queue_alerts(member, now) + _queue_digest(member, now) if member else 0
 
 
 def _queue_alerts(member: Member, now: datetime) -> bool:

@@ -25,6 +25,7 @@ from portal.views.notices import locked_out, notice
 # Of those that nobody confirms. More than this is a robot, using the site to send mail.
 _MOST_REGISTRATIONS = 20
 _REGISTRATION_WINDOW = timedelta(minutes=15)
+_UNCONFIRMED_LIFE = timedelta(days=30)
 
 
 class NewPasswordView(SuccessMessageMixin, PasswordResetConfirmView):  # type: ignore[type-arg]
@@ -44,6 +45,7 @@ def register(request: HttpRequest) -> HttpResponse:
     form = RegistrationForm(request.POST or None)
     if not form.is_valid():
         return render(request, "accounts/register.html", {"form": form})
+    _forget_unconfirmed()
     since = timezone.now() - _REGISTRATION_WINDOW
     recent = Member.objects.filter(status=Status.UNCONFIRMED, joined_at__gt=since)
     if recent.count() >= _MOST_REGISTRATIONS:
@@ -103,3 +105,11 @@ def standing(request: HttpRequest) -> HttpResponse:
     if (member := member_of(request)).is_approved:
         return redirect("overview")
     return notice(request, *mail.standing_of(member))
+
+
+def _forget_unconfirmed() -> None:
+    """Robots register all year. With no mail server, an applicant waits for an administrator."""
+    if settings.REELPULSE.smtp_host:
+        since = timezone.now() - _UNCONFIRMED_LIFE
+        old = Member.objects.filter(status=Status.UNCONFIRMED, joined_at__lt=since)
+        old.exclude(mail__queued_at__gt=since).delete()

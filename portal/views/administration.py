@@ -1,6 +1,5 @@
 """An administrator's pages: who is let in, and what each member sees."""
 
-import msgspec
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import BadRequest
@@ -13,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from portal import marts
 from portal.access import member_of
+from portal.following import follow
 from portal.forms import GrantForm, PageForm, identifier_of
 from portal.mail.accounts import tell_of_status
 from portal.mail.subscriptions import withdraw_mail
@@ -83,13 +83,10 @@ def answer(request: HttpRequest, request_id: int) -> HttpResponse:
         raise BadRequest
     if asked.status == Status.APPROVED:
         try:
-            source = identifier_of(request)(asked.url, is_own=asked.is_own)
-        except ReelpulseError as error:  # Its recipe was deleted meanwhile.
+            follow(asked.member, identifier_of(request)(asked.url, is_own=asked.is_own))
+        except ReelpulseError as error:
             messages.error(request, str(error))
             return redirect("members")
-        marts.rows("watch", asked.member, **msgspec.structs.asdict(source))
-        target = {name: getattr(source, name) for name in ("kind", "platform", "target_id")}
-        Grant.objects.get_or_create({"may_correct": asked.is_own}, member=asked.member, **target)
     asked.save()
     messages.success(request, _("Saved."))
     return redirect("members")

@@ -4,8 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
+from portal.wording import Words
 
-def notice(request: HttpRequest, heading: str, text: str, status: int = 200) -> HttpResponse:
+
+def notice(request: HttpRequest, heading: Words, text: Words, status: int = 200) -> HttpResponse:
     values = {"heading": heading, "text": text, "is_fault": status >= 500}
     return render(request, "notice.html", values, status=status)
 

@@ -1,5 +1,7 @@
 """`exchange`: traces a leaked copy, and does the exchange's work by hand."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -31,6 +33,7 @@ def run() -> None:
     """Do what the exchange DAG does, for a home that runs without `up`."""
     open_site()
     from portal.exchange import processing
+    from portal.jobs import run_all
 
     steps = {
         "Uploads prepared": processing.prepare_uploads,
@@ -38,11 +41,9 @@ def run() -> None:
         "Copies reported": processing.report_copies,
         "Mail sent": processing.settle,
     }
-    failures = []
-    for label, step in steps.items():
-        try:
-            stderr.print(f"{label}: {step()}.")
-        except Exception as error:  # As in the DAG, a step that fails holds back no other.
-            failures.append(error)
-    if failures:
-        raise failures[0]
+    run_all({step.__name__: partial(_report, label, step) for label, step in steps.items()})
+
+
+def _report(label: str, step: Callable[[], int]) -> int:
+    stderr.print(f"{label}: {(count := step())}.")
+    return count

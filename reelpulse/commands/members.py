@@ -1,6 +1,7 @@
 """`members`: the site's administrators, its members and its mail."""
 
 import sys
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -79,14 +80,16 @@ def mail(
     open_site()
     from django.utils import timezone
 
+    from portal.jobs import run_all
     from portal.mail.delivery import deliver, retry_refused
     from portal.mail.operations import queue_failures
     from portal.mail.results import queue_results
 
     if retry:
         retry_refused()
+    writers = {"Writing to operators": queue_failures, "Writing to members": queue_results}
     try:
-        queued_count = queue_failures(timezone.now()) + queue_results(timezone.now())
+        queued_count = run_all({name: partial(w, timezone.now()) for name, w in writers.items()})
     finally:
         sent_count = deliver()
     stderr.print(f"Mail written: {queued_count}. Sent: {sent_count}.")

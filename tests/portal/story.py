@@ -21,7 +21,6 @@ COMPLAINTS = ["广告太多了，真恶心", "剧情太烂了，很失望", "剪
 
 
 def land_story(studio):
-
     studio.land(*_mei(), *_rival())
     for day in (8, 9):
         outcomes = {"hit": "complete", "usual0": "complete", "usual1": "complete"}

@@ -1,5 +1,7 @@
 """Registering, signing in, and an administrator's decisions."""
 
+from datetime import UTC, datetime, timedelta
+
 from django.urls import reverse
 
 from crawlers.sites import identify
@@ -59,6 +61,14 @@ def test_registering_a_known_address_looks_the_same_and_changes_nothing():
     assert register(password="another long one").url == register("new@example.com").url
     assert sign_in() == 302
     assert Member.objects.get(name="mei").status == Status.APPROVED
+
+
+def test_an_address_that_nobody_confirms_is_forgotten_after_a_month(mailbox):
+    people.member(), people.member("robot", status=Status.UNCONFIRMED)
+    Member.objects.update(joined_at=datetime.now(UTC) - timedelta(days=31))
+    register("new@example.com")
+    eventually(lambda: mailbox.received)
+    assert {member.email[:3] for member in Member.objects.all()} == {"mei", "new"}
 
 
 def test_a_weak_password_is_refused():
@@ -148,6 +158,25 @@ def test_approving_leaves_a_source_as_the_operator_set_it(site):
     watch(site, source := identify(CREATOR_URL, is_own=True, is_authorised=True))
     ask_and_answer("approved")
     assert watched_sources(site) == [source]
+
+
+def test_a_members_own_server_cannot_claim_what_is_at_home_on_another(site):
+    video = "/videos/watch/9c9de5e8-0a1e-484a-b099-e80766180a6d"
+    watch(site, source := identify(f"https://home.example{video}"))
+    mei, office = people.member(creator=None), people.browser(people.admin())
+    Grant.objects.create(
+        member=mei, kind="video", platform="peertube", target_id=source.target_id, may_correct=False
+    )
+
+    def approved(url):
+        asked = FollowRequest.objects.create(member=mei, url=url, is_own=True)
+        return office.post(reverse("answer", args=[asked.pk]), {"status": "approved"}, follow=True)
+
+    for path in (video, "/video-channels/rival@home.example"):
+        assert "at home on home.example" in approved(f"https://other.example{path}").text
+    assert (watched_sources(site), Grant.objects.get().may_correct) == ([source], False)
+    approved(source.url)
+    assert Grant.objects.get().may_correct
 
 
 def test_with_no_mail_server_the_commands_show_the_outbox():

@@ -16,7 +16,7 @@ from portal.access import member_of
 from portal.exchange import deals, uploads, wording
 from portal.exchange.forms import OfferForm, RequestForm, UploadForm, WorkForm
 from portal.exchange.intake import Fault
-from portal.exchange.models import OPEN, Offer, Stage, Work, change, live_licences
+from portal.exchange.models import OPEN, Offer, Stage, Work, live_licences
 from portal.exchange.published import copies_of, figures_of
 from portal.exchange.views.support import (
     IN_CATALOGUE,
@@ -73,7 +73,7 @@ def edit(request: HttpRequest, work_id: UUID) -> HttpResponse:
     form = WorkForm(own.owner, request.POST or None, initial=model_to_dict(own))
     if not form.is_valid():
         return show(request, "edit", work=own, form=form)
-    change(own, **form.cleaned_data)
+    own.change(**form.cleaned_data)
     messages.success(request, _("Saved."))
     return redirect("work", own.pk)
 
@@ -145,6 +145,6 @@ def _work_page(request: HttpRequest, shown: Work, offer_form: Form) -> HttpRespo
         offers={each: RequestForm(member, auto_id=f"offer{each.pk}_%s") for each in offers},
         offer_form=offer_form,
         licences=[licence for licence in licences if licence.standing in OPEN],
-        exclusive=live_licences().filter(work=shown, is_exclusive=True).first(),
+        exclusive=live_licences().filter(work__in=shown.with_twins(), is_exclusive=True).first(),
         sightings=copies_of(shown) if is_owner else [],
     )

@@ -8,7 +8,7 @@ import psycopg2
 import pytest
 from django.db import IntegrityError, connections
 
-from portal.exchange import deals, processing
+from portal.exchange import deals, processing, record
 from portal.exchange.models import Entry, Licence, Offer, State, Work, live_licences
 from portal.mail.subscriptions import unsubscribe_path, withdraw_mail
 from portal.models import Grant, Mail, Status, Topic
@@ -164,6 +164,16 @@ def test_each_side_is_mailed_what_it_did_not_do_itself_once(mei, lan, bo, mailbo
     assert subjects_for(lan) == ["Licence granted", "Licence expired"]
     assert subjects_for(bo) == ["申请逾期未答复：Night market"]
     eventually(lambda: len(mailbox.received) == 7, 30)
+
+
+def test_a_notice_that_cannot_be_written_holds_back_no_other(mei, lan, bo, monkeypatch):
+    offer, write = mei.offer(mei.listed()), record._letter
+    for trader in (lan, bo):
+        deals.request(offer, trader.member, None, "")
+    monkeypatch.setattr(record, "_letter", lambda e: write(e) if e.licensee_name == "bo" else 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        processing.settle()
+    assert "mei → bo" in Mail.objects.get().text
 
 
 def test_notices_survive_a_change_of_grants_but_not_unsubscribing(mei, lan):

@@ -1,5 +1,6 @@
 """Duplicates among the uploads, and copies among what was collected."""
 
+import numpy as np
 import pytest
 
 from ml.duplicates.stage import fingerprint_clips
@@ -10,7 +11,7 @@ from storage.connections import transaction
 from storage.errors import ReelpulseError
 from storage.media import MediaStore
 from tests.clips import scene, write_clip
-from tests.portal.exchange.market import TERMS
+from tests.portal.exchange.market import TERMS, events_of
 from tests.portal.people import texts
 
 
@@ -44,6 +45,26 @@ def test_a_duplicate_of_another_members_work_is_held_for_review(
     assert "Taken" in texts(bo.page("exchange"), ".work b")
     # Once approved it is guarded like any other, against the owner of what it resembled too.
     assert mei.publish(excerpt).resembles == held
+
+
+def test_an_exclusive_licence_covers_the_same_clip_uploaded_again_but_no_other_episode(
+    mei, lan, bo, tmp_path
+):
+    first, second = (np.vstack([scene(1, 3), scene(seed, 5)]) for seed in (8, 9))
+    work, again, episode = (
+        mei.publish(write_clip(tmp_path / "a.mp4", frames).read_bytes())
+        for frames in (first, first[12:], second)
+    )
+    waiting = bo.ask(offer := mei.offer(again, is_exclusive=True))
+
+    mei.license(work, lan, is_exclusive=True)
+
+    assert events_of(waiting) == ["requested", "refused"]
+    assert "Under an exclusive licence" in bo.page("work", again).text()
+    assert "is under an exclusive licence" in bo.post("ask", offer).text
+    assert mei.license(episode, bo, is_exclusive=True).state == "active"
+    mei.settle(theirs := lan.ask(offer), "accept")
+    assert theirs.state == "active"
 
 
 def test_fingerprints_of_an_older_version_are_taken_again(mei, lan, admin, clip, excerpt):

@@ -15,7 +15,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from portal.exchange import intake, processing
+from portal.exchange import intake, packaging, processing
 from portal.exchange.models import Entry, Stage, Work
 from portal.exchange.sealing import SealedFile, path_of, scratch_file
 from portal.exchange.transcoding import Footage, write_marked_copy
@@ -96,6 +96,13 @@ def test_an_upload_over_the_limit_is_refused(mei, site, clip, monkeypatch, megab
     assert_refused(response, "MB. Compress it or cut it", site)
 
 
+def test_a_strangers_upload_is_not_even_read(clip):
+    client = people.browser(enforce_csrf_checks=True)
+    client.get(reverse("sign-in"))
+    response = client.post(reverse("cover"), {"uploads": io.BytesIO(clip)})
+    assert (response.status_code, len(response.wsgi_request.body) > len(clip)) == (302, True)
+
+
 def test_an_upload_needs_the_forms_token(mei, clip):
     client = people.browser(mei.member, enforce_csrf_checks=True)
     form = {"title": "A", "file": io.BytesIO(clip)}
@@ -129,11 +136,41 @@ def test_a_failing_upload_holds_back_no_other_and_is_not_lost(mei, clip):
     first, second = Work.objects.order_by("uploaded_at")
     sealed = first.files.original.path.read_bytes()
     first.files.original.path.write_bytes(sealed[:-1])
-    with pytest.raises(ReelpulseError, match="is damaged"):
-        processing.prepare_uploads()
+    for _ in range(8):
+        with pytest.raises(ReelpulseError, match="is damaged"):
+            processing.prepare_uploads()
     assert Work.objects.get(stage=Stage.LISTED) == second
     first.files.original.path.write_bytes(sealed)
     assert (processing.prepare_uploads(), processing.prepare_uploads()) == (1, 0)
+
+
+def die(*_):
+    raise SystemExit
+
+
+def keeps_dying(step):
+    for _ in range(6):
+        with pytest.raises(SystemExit):
+            step()
+    assert (step(), step()) == (0, 0)
+
+
+def test_an_upload_that_keeps_killing_its_worker_is_given_up(mei, site, clip, monkeypatch):
+    monkeypatch.setattr(packaging, "write_stream", die)
+    mei.upload(clip)
+    keeps_dying(processing.prepare_uploads)
+    processing.settle()
+    assert (Work.objects.get().stage, stored_files(site)) == (Stage.FAILED, set())
+    assert "failed every time" in Mail.objects.get().text
+
+
+def test_a_download_that_keeps_killing_its_worker_is_given_up(mei, lan, monkeypatch):
+    monkeypatch.setattr(packaging, "mark", die)
+    licence = mei.license(mei.listed(), lan, right="download")
+    keeps_dying(processing.mark_copies)
+    processing.settle()
+    assert "could not be made" in lan.page("licence", licence).css_first(".message.error").text()
+    assert Mail.objects.filter(subject__startswith="Download could not").count() == 2
 
 
 def test_the_sweep_takes_what_a_crash_left_but_not_an_upload_under_way(site):
