@@ -46,6 +46,8 @@ async def launch(playwright: Playwright, settings: Settings, *, for_person: bool
             executable_path=program,
             headless=not for_person,
             args=() if for_person else _CRAWLING_FLAGS,
+            # Behind a window that a page has opened, the tab would draw once in five seconds.
+            ignore_default_args=() if for_person else ("--disable-popup-blocking",),
             chromium_sandbox=sandboxed,
         )
 
