@@ -1,7 +1,7 @@
 """Comments per CPU-second: Reelpulse against Crawlee's PlaywrightCrawler, on the same pages.
 
     pip install 'crawlee[playwright]'
-    python -m benchmarks.crawl_speed [--table FILE [--threads N]] [--alone]
+    python -m benchmarks.crawl_speed [--table FILE | --threads N...] [--alone]
 
 Each crawler runs in a process of its own. Its CPU time includes Chromium, Playwright's driver and,
 for Reelpulse, MongoDB; the sample site's is left out.
@@ -12,7 +12,6 @@ import math
 import shutil
 import tempfile
 from collections import defaultdict
-from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated, Any
@@ -20,7 +19,6 @@ from typing import Annotated, Any
 import typer
 
 from benchmarks.crawl_support import (
-    Cost,
     Episode,
     Table,
     comment_ids,
@@ -30,6 +28,7 @@ from benchmarks.crawl_support import (
     scratch_home,
     table_videos,
 )
+from benchmarks.timing import Cost
 from crawlers.sample_site import SampleSite
 from crawlers.sample_site.model import SampleVideo
 from crawlers.sites import identify
@@ -144,33 +143,22 @@ def compare(name: str, videos: list[SampleVideo], *, is_alone: bool) -> None:
         print(f"  Reelpulse / Crawlee: {rates[0] / rates[1]:.1f}x")
 
 
-def cut(video: SampleVideo, thread_count: int) -> list[SampleVideo]:
-    """The same threads, whole, under several videos."""
-    roots = [comment.rpid for comment in video.comments if not comment.root]
-    piece_of = {root: position // thread_count for position, root in enumerate(roots)}
-    pieces = defaultdict(list)
-    for comment in video.comments:
-        pieces[piece_of[comment.root or comment.rpid]].append(comment)
-    return [
-        replace(video, aid=video.aid * 1000 + number, comments=comments)
-        for number, comments in pieces.items()
-    ]
-
-
 def main(
     table: Table = None,
     episode: Episode = None,
+    threads: Annotated[
+        list[int] | None, typer.Option(help="Crawl one video of this many threads. Repeatable.")
+    ] = None,
     alone: Annotated[bool, typer.Option("--alone", help="Leave Crawlee out.")] = False,
-    threads: Annotated[int | None, typer.Option(help="Cut videos to this many threads.")] = None,
 ) -> None:
-    if table is None:
+    if table:
+        compare(table.name, table_videos(table, episode), is_alone=alone)
+    elif threads:
+        for count in threads:
+            compare(f"{count:,} threads", invented_videos(1, count), is_alone=alone)
+    else:
         compare("Small videos", invented_videos(40, threads=40), is_alone=alone)
         compare("Large videos", invented_videos(4, threads=800), is_alone=alone)
-        return
-    videos = table_videos(table, episode)
-    if threads:
-        videos = [piece for video in videos for piece in cut(video, threads)]
-    compare(table.name, videos, is_alone=alone)
 
 
 if __name__ == "__main__":

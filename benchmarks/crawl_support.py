@@ -1,7 +1,5 @@
 """What the crawl benchmarks share: videos to serve, a scratch home, and a meter."""
 
-import csv
-import gzip
 import itertools
 import multiprocessing
 import os
@@ -12,15 +10,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import psutil
 import typer
 
+from benchmarks.crawl_table import read_rows, videos_from_rows
+from benchmarks.timing import Cost
 from crawlers.night import Night
 from crawlers.parsing import parse_page
 from crawlers.sample_site.model import DAY, Creator, SampleComment, SampleVideo
-from crawlers.sample_site.table import videos_from_rows
 from reelpulse.services import mongodb
 from reelpulse.services.daemon import family_of
 from storage.landing import LandingZone
@@ -34,11 +33,6 @@ _comment_ids = itertools.count(10**9)
 
 Table = Annotated[Path | None, typer.Option(help="A gzipped TSV of comments to serve.")]
 Episode = Annotated[str | None, typer.Option(help="Serve only this episode of the table.")]
-
-
-class Cost(NamedTuple):
-    seconds: float
-    cpu_seconds: float
 
 
 def invented_comment(chance: random.Random, posted: int, root: int = 0) -> SampleComment:
@@ -71,9 +65,7 @@ def invented_videos(count: int, threads: int) -> list[SampleVideo]:
 
 
 def table_videos(table: Path, episode: str | None) -> list[SampleVideo]:
-    with gzip.open(table, "rt", encoding="utf-8") as file:
-        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        return videos_from_rows(row for row in rows if episode in (None, row["episode"]))
+    return videos_from_rows(row for row in read_rows(table) if episode in (None, row["episode"]))
 
 
 def comment_ids(settings: Settings) -> set[str]:

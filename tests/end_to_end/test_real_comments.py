@@ -1,20 +1,12 @@
 """Real comments, through the commands and the real DAG."""
 
-import csv
-import gzip
-
+from benchmarks.crawl_table import read_rows, videos_from_rows
 from crawlers.sample_site import QUICK_SETTINGS, SampleSite
-from crawlers.sample_site.table import videos_from_rows
 from storage.masking import mask_text
 from tests.cli import reelpulse, rows
 
 THREADS = "comments/bilibili_threads.tsv.gz"
 PLACES = "select comment_id, parent_comment_id, root_comment_id, depth from fct_comments"
-
-
-def read_threads(shared_data):
-    with gzip.open(shared_data / THREADS, "rt", encoding="utf-8", newline="") as table:
-        return list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def places(comments):
@@ -28,7 +20,7 @@ def places(comments):
 
 
 def test_an_imported_table_is_published_once_threaded_and_scored(shared_data, studio):
-    comments = read_threads(shared_data)
+    comments = read_rows(shared_data / THREADS)
 
     reelpulse("import", shared_data / THREADS)
     reelpulse("run")
@@ -54,7 +46,7 @@ def test_an_imported_table_is_published_once_threaded_and_scored(shared_data, st
 def test_crawled_comments_arrive_whole_and_a_second_run_changes_nothing(
     shared_data, studio, monkeypatch
 ):
-    everything = read_threads(shared_data)
+    everything = read_rows(shared_data / THREADS)
     root_of = {comment_id: root for comment_id, _, root, _ in places(everything)}
     episode = [row for row in everything if row["episode"] == "86"]
     roots = {root_of[row["id"]] for row in episode[::150]}

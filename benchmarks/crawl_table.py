@@ -1,16 +1,24 @@
-"""Puts a table's comments on the sample site, for benchmarks."""
+"""Puts a table's comments on the sample site."""
 
+import csv
+import gzip
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 from crawlers.sample_site.model import Creator, SampleComment, SampleVideo
 
 TABLE_CREATOR = Creator(7000, "评论表")
 
 
+def read_rows(table: Path) -> list[dict[str, str]]:
+    """A gzipped TSV with id, parent_id (0 at the top), episode, text, unix, likes and user."""
+    with gzip.open(table, "rt", encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
 def videos_from_rows(rows: Iterable[Mapping[str, str]]) -> list[SampleVideo]:
-    """One video an episode. Rows have id, parent_id (0 at the top), episode, text, unix, likes
-    and user.
+    """One video an episode.
 
     The site shows a reply only inside a thread, so a row whose parent is missing from the table
     hangs under its episode's first thread, and keeps its parent's id.
