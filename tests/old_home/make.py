@@ -3,6 +3,7 @@
 With a release's code on PYTHONPATH: python -P tests/old_home/make.py tests/old_home/VERSION
 """
 
+import gzip
 import json
 import os
 import re
@@ -72,7 +73,8 @@ def save(settings, folder):
         env={f"PG{name.upper()}": value for name, value in login.items()},
         text=True,
     )
-    (folder / "postgres.sql").write_text(re.sub(r"(?m)^(--.*|\\.*|)\n", "", dump), "utf-8")
+    statements = re.sub(r"(?m)^(--.*|\\.*|)\n", "", dump)
+    (folder / "postgres.sql.gz").write_bytes(gzip.compress(statements.encode(), mtime=0))
     with LandingZone(settings) as zone, (folder / "mongodb.jsonl").open("w") as lines:
         for name in sorted(zone.database.list_collection_names()):
             for document in zone.database[name].find():
@@ -80,7 +82,7 @@ def save(settings, folder):
 
 
 if __name__ == "__main__":
-    folder = Path(sys.argv[1]).resolve()
+    (folder := Path(sys.argv[1]).resolve()).mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         chosen = {**QUICK_SETTINGS, "home": Path(scratch, "home")}

@@ -1,5 +1,6 @@
 """Puts the saved home of an earlier release in place, exactly as that release left it."""
 
+import gzip
 import shutil
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from storage.connections import transaction
 from storage.landing import LandingZone
 from storage.settings import Settings
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/postgres.sql"))
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/postgres.sql.gz"))
 
 
 def lay_out(release=RELEASES[0]):
@@ -17,7 +18,7 @@ def lay_out(release=RELEASES[0]):
     settings = Settings()
     shutil.copy(release / "secrets.json", settings.folder())
     with transaction(settings) as work:
-        work.execute((release / "postgres.sql").read_text(encoding="utf-8"))
+        work.execute(gzip.decompress((release / "postgres.sql.gz").read_bytes()))
     with LandingZone(settings) as zone, (release / "mongodb.jsonl").open(encoding="utf-8") as lines:
         for name, document in map(json_util.loads, lines):
             zone.database[name].insert_one(document)
