@@ -18,6 +18,9 @@ from storage.records import Comment, Outcome, Record
 # For guessing what a thread will cost. Sites that give more at once finish early.
 _REPLIES_A_REQUEST = 10
 _MOST_FAILED_THREADS = 3
+# How far a list may fall short of the site's count unquestioned: a share of it, or a few comments.
+_HIDDEN_SHARE = 0.1
+_FEW_HIDDEN = 5
 
 
 class _Listed(NamedTuple):
@@ -125,6 +128,7 @@ class CommentReading:
                 if is_last or is_full or not can_wait:
                     await self._expand([thread for page in window for thread in page.owed])
                     self._mark(stretch, window)
+                    self._reader.drop_threads()
                     window, owed_requests = [], 0
                 if is_last:
                     return
@@ -194,8 +198,19 @@ class CommentReading:
         if self._history.is_cut_by_depth:
             depth = self._history.swept_depth
             raise CutShortError(Outcome.CAPPED, f"replies go deeper than reply_depth ({depth})")
-        # Sites count removed and hidden comments too, but not so many.
-        if 2 * self._memory.comment_count < (self.advertised_count or 0):
+        if self.advertised_count is not None:
+            self._judge_count(self.advertised_count)
+
+    def _judge_count(self, advertised: int) -> None:
+        """Sites count hidden comments too. Only another sweep tells those from a broken list."""
+        history = self._history
+        missing = max(0, advertised - self._memory.comment_count)
+        if missing - history.unlisted_count > max(_HIDDEN_SHARE * advertised, _FEW_HIDDEN):
+            history.unlisted_count, history.has_gaps = missing, True
+            detail = "the list falls short of the site's count; the next run reads it again"
+            raise CutShortError(Outcome.CAPPED, detail)
+        history.unlisted_count = min(history.unlisted_count, missing)
+        if missing > advertised / 2:
             raise CutShortError(Outcome.CAPPED, "the site lists under half of what it counts")
 
     def _keep(self, page: Page) -> None:

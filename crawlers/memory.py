@@ -73,6 +73,8 @@ class History(msgspec.Struct, kw_only=True):
     is_cut_by_depth: bool = False
     # Something failed that only a new sweep can fetch.
     has_gaps: bool = False
+    # Comments that the site counts but did not list, and that a sweep has been sent to look for.
+    unlisted_count: int = 0
 
 
 class _Note(msgspec.Struct, omit_defaults=True):

@@ -105,6 +105,10 @@ class Reader(ABC):
     async def threads(self, cursor: str | None) -> ThreadPage:
         """The first page, or the one at a cursor, which may be from an earlier night."""
 
+    def drop_threads(self) -> None:
+        """No replies of the threads listed so far will be asked for."""
+        return
+
     async def replies(self, thread: Thread, known_ids: Set[str]) -> AsyncIterator[Page]:
         """A thread's replies, a request at a time. Pages of known replies may be skipped."""
         return

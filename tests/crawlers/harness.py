@@ -68,6 +68,10 @@ def video_source(site, video, **flags):
     return identify(f"{site.url}/video/{video.bvid}", "bilibili", **flags)
 
 
+def source_on(stand_in, video):
+    return identify(stand_in.url + stand_in.video_path(video), stand_in.name)
+
+
 def creator_source(site, **flags):
     return identify(f"{site.url}/space/{CREATOR.mid}", "bilibili", **flags)
 

@@ -1,14 +1,12 @@
 """The order in which comments are read, and what a later night does not read again."""
 
-import csv
-import gzip
 from collections import Counter
 
 import pytest
 
+from benchmarks.crawl_table import read_rows, videos_from_rows
 from crawlers.sample_site import SampleSite
-from crawlers.sample_site.table import videos_from_rows
-from crawlers.sites import identify
+from crawlers.sites.bilibili.reader import BilibiliReader
 from storage.masking import mask_text
 from storage.records import Outcome
 from tests.crawlers.harness import (
@@ -16,6 +14,7 @@ from tests.crawlers.harness import (
     add_danmaku,
     make_video,
     sample_site,
+    source_on,
     targets,
     texts,
     video_source,
@@ -23,10 +22,6 @@ from tests.crawlers.harness import (
 from tests.crawlers.stand_ins.acfun import AcFunStandIn
 from tests.crawlers.stand_ins.bilibili import BilibiliStandIn
 from tests.crawlers.stand_ins.peertube import PeerTubeStandIn
-
-
-def source_on(site, video):
-    return identify(site.url + site.video_path(video), site.name)
 
 
 def test_all_threads_come_before_any_replies_and_first_pages_before_second(crawler):
@@ -88,6 +83,17 @@ def test_a_video_larger_than_a_nights_budget_is_finished_from_its_bookmark(crawl
     assert crawler.landed()[site.id_of(video)].verdict == (Outcome.COMPLETE, 491, 491)
 
 
+def test_a_long_list_goes_on_in_a_fresh_page_and_loses_nothing(crawler, monkeypatch):
+    monkeypatch.setattr(BilibiliReader, "pages_in_reach", 3)
+    video = make_video(1, threads=130, replies={0: 12, 69: 5, 70: 12})
+    with sample_site(video) as site:
+        crawler.crawl(video_source(site, video))
+    assert crawler.landed()[video.bvid].verdict == (Outcome.COMPLETE, 159, 159)
+    assert len(targets(site, "/video/")) == 2
+    further_pages = [one for one in targets(site, "mode=2") if '"offset":""' not in one]
+    assert len(further_pages) == len(set(further_pages)) == 6
+
+
 def test_reply_depth_limits_requests_and_keeps_every_reply_that_arrives(crawler):
     video = make_video(1, threads=1)
     for _ in range(4):
@@ -100,11 +106,8 @@ def test_reply_depth_limits_requests_and_keeps_every_reply_that_arrives(crawler)
 
 
 def test_real_comments_arrive_through_the_browser(crawler, shared_data):
-    with gzip.open(
-        shared_data / "comments/bilibili_threads.tsv.gz", "rt", encoding="utf-8"
-    ) as file:
-        table = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        rows = [row for row in table if row["episode"] == "86"][-1500:]
+    table = read_rows(shared_data / "comments/bilibili_threads.tsv.gz")
+    rows = [row for row in table if row["episode"] == "86"][-1500:]
     [video] = videos_from_rows(rows)
     with SampleSite(videos=[video]) as site:
         crawler.crawl(video_source(site, video), day=400)

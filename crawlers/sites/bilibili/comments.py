@@ -24,6 +24,8 @@ _WALLED_ROWS = range(3, 6)
 
 class CommentArea:
     def __init__(self, access: Access, tab: Tab, video_id: str, creator_id: object) -> None:
+        # Pages listed newest first, the one order in which another visit can take up a cursor.
+        self.newest_page_count = 0
         self._access = access
         self._tab = tab
         self._context = {"video_id": video_id, "creator": access.author_key(creator_id)}
@@ -50,6 +52,7 @@ class CommentArea:
         next_cursor, count = _paging(data)
         self._last = response, next_cursor
         is_newest_first = (data.get("cursor") or {}).get("mode") == _NEWEST_MODE
+        self.newest_page_count += is_newest_first
         is_preview = is_first and not is_newest_first and next_cursor is not None
         # Without that tab, the list goes on in the site's own order.
         is_preview = is_preview and "cursor" in data and await self._tab.do("offersNewest")
@@ -65,6 +68,14 @@ class CommentArea:
             is_preview=is_preview,
             wall=_wall(data, rows, is_first=is_first or is_switching),
         )
+
+    async def skip_the_top(self) -> None:
+        """A page takes up a cursor only once it has shown the top of the list."""
+        listing = await self.threads(None)
+        if listing.is_preview:
+            listing = await self.threads(listing.next_cursor)
+        if listing.wall:
+            raise listing.wall
 
     async def replies(self, thread: Thread, known_ids: Set[str]) -> AsyncIterator[Page]:
         place = self._positions[thread.thread_id], thread.thread_id

@@ -35,9 +35,13 @@ _LINKED_VIDEO = re.compile(r"""href=["'][^"']*/video/(BV1\w{9})\b""")
 
 
 class BilibiliReader(Reader):
+    # A page slows with every thread that it holds, so it is opened afresh after this many.
+    pages_in_reach = 100
+
     def __init__(self, access: Access) -> None:
         super().__init__(access)
         self._area: CommentArea | None = None
+        self._is_page_spent = False
 
     async def list_videos(self) -> AsyncIterator[list[Link]]:
         tab, document = await self.access.browse(self.access.source.url, _ON_LISTINGS)
@@ -114,8 +118,16 @@ class BilibiliReader(Reader):
     async def threads(self, cursor: str | None) -> ThreadPage:
         if self._area is None:
             await self.access.require_permission(self.access.address("/x/v2/reply", _API))
-            self._area = CommentArea(self.access, self._tab, self._video.video_id, self._creator_id)
+            self._area = self._new_area()
+        elif self._is_page_spent:
+            await self.open_video(self._video)
+            self._area, self._is_page_spent = self._new_area(), False
+            await self._area.skip_the_top()
         return await self._area.threads(cursor)
+
+    def drop_threads(self) -> None:
+        assert self._area is not None  # The threads came from it.
+        self._is_page_spent = self._area.newest_page_count >= self.pages_in_reach
 
     def replies(self, thread: Thread, known_ids: Set[str]) -> AsyncIterator[Page]:
         assert self._area is not None  # The thread came from it.
@@ -127,6 +139,9 @@ class BilibiliReader(Reader):
         document.require_content(if_missing=Outcome.GONE if part == 1 else Outcome.CAPPED)
         require_no_challenge(document)
         return document
+
+    def _new_area(self) -> CommentArea:
+        return CommentArea(self.access, self._tab, self._video.video_id, self._creator_id)
 
     def _link(self, bvid: str, category: str | None = None) -> Link:
         return Link(bvid, self.access.address(f"/video/{bvid}/", _WWW), category or None)

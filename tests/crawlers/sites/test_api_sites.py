@@ -5,13 +5,13 @@ import pytest
 from crawlers.sample_site.server import Reply
 from crawlers.sites import identify
 from storage.records import Outcome
-from tests.crawlers.harness import add_comment, make_video, targets
+from tests.crawlers.harness import add_comment, make_video, source_on, targets
 from tests.crawlers.stand_ins.peertube import PeerTubeStandIn
 from tests.crawlers.stand_ins.youtube import KEY, YouTubeStandIn, error
 
 
 def crawl(crawler, site):
-    crawler.crawl(identify(site.url + site.video_path(site.videos[0]), site.name))
+    crawler.crawl(source_on(site, site.videos[0]))
     return crawler.landed()[site.id_of(site.videos[0])]
 
 
