@@ -1,5 +1,6 @@
 """Fetches a video's poster, and its clip where the site offers one for download."""
 
+import asyncio
 from dataclasses import replace
 from datetime import date
 
@@ -11,7 +12,7 @@ from crawlers.memory import History, Setback
 from crawlers.recorder import Recorder
 from crawlers.sites.contract import Link, Offer
 from crawlers.turn import Turn
-from crawlers.web.fetcher import HostFailureError
+from crawlers.web.fetcher import ATTEMPTS, HostFailureError
 from storage.masking import storable
 from storage.records import Media, MediaProblem, Outcome
 
@@ -51,7 +52,7 @@ async def download_new(
             media.detail = "it is larger than response_megabytes"
         else:
             try:
-                content = await _fetch(access, link, offer)
+                content = await _fetch(access, link, offer, turn)
             except CutShortError as failure:
                 media.problem, media.detail = MediaProblem.NOT_FETCHED, failure.detail
                 if isinstance(failure, HostFailureError) or failure.outcome is Outcome.BLOCKED:
@@ -78,14 +79,19 @@ def _is_due(history: History, offer: Offer, address: str, day: date) -> bool:
     return history.files.get(offer.kind) != address
 
 
-async def _fetch(access: Access, link: Link, offer: Offer) -> bytes:
+async def _fetch(access: Access, link: Link, offer: Offer, turn: Turn) -> bytes:
+    seconds = max(turn.share_seconds, (ATTEMPTS + 1) * access.settings.request_timeout_seconds)
     scope = access.scope
     if access.is_official:
         scope = replace(scope, hosts=(*scope.hosts, *access.site.file_hosts))
     try:
         # A page may leave out the scheme or the host.
         url = httpx.URL(link.url).join(offer.url)
-        response = await access.equipment.fetcher.fetch(scope, httpx.Request("GET", url))
+        async with asyncio.timeout(seconds):
+            response = await access.equipment.fetcher.fetch(scope, httpx.Request("GET", url))
+    except TimeoutError:
+        detail = f"it takes longer than its video's share of crawl_minutes ({seconds:.0f} s)"
+        raise HostFailureError(Outcome.CAPPED, detail) from None
     except (httpx.InvalidURL, ValueError):
         raise CutShortError(Outcome.UNPARSEABLE, "its address is not valid") from None
     except CutShortError as failure:

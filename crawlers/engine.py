@@ -29,7 +29,7 @@ from storage.settings import Settings
 
 log = logging.getLogger(__name__)
 
-UNREAD_SOURCES = "unread_sources"
+SOURCES_CUT_SHORT = "sources_cut_short"
 MOST_ATTEMPTS = 3
 # Enough to open a video and get somewhere. It doubles whenever that proves untrue.
 SMALLEST_TURN = 10
@@ -112,17 +112,17 @@ class _Shard:
         if task.lead.link:
             self._tally[outcome.value] += 1
         elif shortfall:
-            self._tally[UNREAD_SOURCES] += 1
+            self._tally[SOURCES_CUT_SHORT] += 1
 
     def _turn_for(self, task: Task) -> Turn:
         """An equal share of what is left. What small videos do not use goes to the large."""
         seconds = self._deadline - time.monotonic()
         left = max(0, self._frontier.requests_left()) if seconds > 0 else 0
+        task_count = max(1, self._frontier.expected_count())
         if task.lead.link:
             affordable = min(left, int(seconds * self._settings.requests_per_second))
-            share = affordable // max(1, self._frontier.expected_count())
-            left = min(left, max(share, SMALLEST_TURN << task.stalls))
-        return Turn(self._equipment.fetcher, left, self._deadline)
+            left = min(left, max(affordable // task_count, SMALLEST_TURN << task.stalls))
+        return Turn(self._equipment.fetcher, left, self._deadline, seconds / task_count)
 
     async def _list(self, task: Task, access: Access, turn: Turn) -> CutShortError | None:
         links: list[Link] = []

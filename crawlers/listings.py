@@ -21,7 +21,9 @@ async def read_listing(access: Access, turn: Turn) -> tuple[list[Link], CutShort
                 links |= {link.video_id: link for link in page}
                 if page and len(links) == count:
                     raise CutShortError(Outcome.CAPPED, "the site repeats a page of videos")
-                if not page or len(links) >= limit:
+                if len(links) > limit:
+                    raise CutShortError(Outcome.CAPPED, "it lists more than listing_limit")
+                if not page:
                     break
                 turn.require_more()
     except CutShortError as error:

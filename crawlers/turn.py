@@ -19,6 +19,8 @@ class Turn:
     allowance: int
     # On the monotonic clock.
     deadline: float
+    # Requests keep comments to their share of the time. A slow file needs this.
+    share_seconds: float
     has_gained: bool = False
 
     def __post_init__(self) -> None:

@@ -11,6 +11,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+_PIECE_SECONDS = 0.05
+
 
 @dataclass(frozen=True)
 class Request:
@@ -31,6 +33,8 @@ class Reply:
     status: int = 200
     content_type: str = "text/html; charset=utf-8"
     headers: dict[str, str] = field(default_factory=dict)
+    # How long the body takes to arrive.
+    seconds: float = 0
 
     @classmethod
     def of_json(cls, payload: Any, status: int = 200) -> Self:
@@ -136,10 +140,17 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in headers.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(body)
+        self._write(body, reply.seconds)
 
     def do_POST(self) -> None:
         self.do_GET()
+
+    def _write(self, body: bytes, seconds: float) -> None:
+        count = 1 + int(seconds / _PIECE_SECONDS)
+        for piece in range(count):
+            if piece:
+                time.sleep(_PIECE_SECONDS)
+            self.wfile.write(body[len(body) * piece // count : len(body) * (piece + 1) // count])
 
     def log_message(self, format: str, *arguments: Any) -> None:
         """The site's `requests` are the log."""

@@ -87,7 +87,11 @@ def is_spelling_of(source: Source, url: str) -> bool:
 
 def prospects(settings: Settings, source: Source) -> list[str]:
     """What a source will yield and how to get more, in sentences."""
-    return site_named(settings, source.site).prospects(settings, source)
+    sentences = site_named(settings, source.site).prospects(settings, source)
+    if source.kind == "video":
+        return sentences
+    limit = settings.listing_limit
+    return [*sentences, f"Its first {limit} videos are taken; for more, raise listing_limit."]
 
 
 def web_address(text: str) -> URL:

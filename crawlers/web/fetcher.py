@@ -26,6 +26,8 @@ ATTEMPTS = 3
 MOST_REDIRECTS = 5
 # Without a Retry-After, a host that says "too fast" gets a pause as long as this many requests.
 _PAUSE_IN_REQUESTS = 30
+# A response that keeps up this pace does not time out, however long it is.
+SLOWEST_BYTES_A_SECOND = 32_000
 
 # Looks at a body for a site's own way to say "too fast", and raises TooFastError.
 Screen = Callable[[Response], None]
@@ -154,8 +156,8 @@ class Fetcher:
         self.request_count += 1
         request.headers.setdefault("user-agent", USER_AGENT)
         request.headers["accept-encoding"] = "gzip"
-        async with asyncio.timeout(self._settings.request_timeout_seconds):
-            response = await self._read(request)
+        async with asyncio.timeout(self._settings.request_timeout_seconds) as timeout:
+            response = await self._read(request, timeout)
         try:
             _screen_status(response)
             if screen:
@@ -165,19 +167,26 @@ class Fetcher:
             raise
         return response
 
-    async def _read(self, request: httpx.Request) -> Response:
+    async def _read(self, request: httpx.Request, timeout: asyncio.Timeout) -> Response:
         megabytes = self._settings.response_megabytes
         stream = await self._client.send(request, stream=True)
         body = bytearray()
         try:
             async for chunk in stream.aiter_bytes():
                 body += chunk
+                self._extend(timeout, len(chunk) / SLOWEST_BYTES_A_SECOND)
                 if len(body) > megabytes << 20:
                     detail = f"{request.url.path} is larger than response_megabytes ({megabytes})"
                     raise CutShortError(Outcome.CAPPED, detail)
         finally:
             await stream.aclose()
         return Response(request.url, stream.status_code, stream.headers, bytes(body))
+
+    def _extend(self, timeout: asyncio.Timeout, seconds: float) -> None:
+        """A quick start earns no time for a later stall."""
+        latest = asyncio.get_running_loop().time() + self._settings.request_timeout_seconds
+        if not timeout.expired():
+            timeout.reschedule(min((timeout.when() or latest) + seconds, latest))
 
 
 def _screen_status(response: Response) -> None:

@@ -9,8 +9,10 @@ from playwright.sync_api import sync_playwright
 from crawlers.login import cookies_from_window
 from crawlers.sample_site.server import Reply
 from crawlers.sample_site.site import SESSION_COOKIE
-from crawlers.sites import web_address
+from crawlers.sites import identify, web_address
+from crawlers.source_health import last_crawl_of
 from crawlers.web.chromium import find_program
+from storage.landing import LandingZone
 from storage.records import Outcome
 from storage.settings import Settings
 from storage.watchlist import watched_sources
@@ -45,6 +47,16 @@ def test_watch_list_shows_a_page_that_could_not_be_read(stores):
         Crawler().crawl(*watched_sources(stores))
     [row] = rows("watch", "list")
     assert "0 videos, then robots_disallowed" in row["last_crawl"]
+
+
+@pytest.mark.parametrize(("limit", "ending"), [(1, "more than listing_limit)"), (2, "2 videos")])
+def test_watch_list_shows_where_listing_limit_left_videos_out(crawler, limit, ending):
+    crawler.set(listing_limit=limit)
+    with PeerTubeStandIn(make_video(1), make_video(2)) as site:
+        source = identify(site.url + site.creator_path, "peertube")
+        crawler.crawl(source)
+    with LandingZone(crawler.settings) as zone:
+        assert last_crawl_of(zone.database, source).endswith(ending)
 
 
 def test_probe_tries_each_step_once():

@@ -120,6 +120,30 @@ def test_a_smaller_file_is_chosen_to_keep_to_the_size_limit_or_else_none(crawler
     assert targets(instance, "/files/") == ["/files/240.mp4?token=secret"]
 
 
+def test_a_clip_that_keeps_arriving_outlasts_the_request_timeout(crawler, instance):
+    crawler.set(request_timeout_seconds=1)
+    instance.fault("480", Reply(b"x" * 500_000, content_type="video/mp4", seconds=1.5))
+    crawler.crawl(instance.source)
+
+    assert files_of(crawler)["clip"] == b"x" * 500_000
+
+
+def test_a_slow_clip_gets_no_more_than_its_videos_share_of_the_night(crawler, instance):
+    crawler.set(request_timeout_seconds=1, crawl_minutes=4 / 60)
+    instance.fault("480", Reply(b"x" * 10_000_000, content_type="video/mp4", seconds=30))
+
+    assert crawler.crawl(instance.source) == {"complete": 1}
+    assert "share of crawl_minutes" in files_of(crawler)["clip"]
+
+
+def test_a_trickle_times_out_and_is_asked_for_again(crawler, instance):
+    crawler.set(request_timeout_seconds=1)
+    instance.fault("480", Reply(b"x" * 1000, content_type="video/mp4", seconds=30), times=1)
+    crawler.crawl(instance.source)
+
+    assert len(targets(instance, "480")) > 1
+
+
 def test_comments_come_first_in_the_request_budget(crawler, instance):
     crawler.set(crawl_requests=3)
 

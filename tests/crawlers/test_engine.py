@@ -179,7 +179,7 @@ def test_an_unreadable_source_is_counted_and_its_known_videos_are_still_visited(
     with peertube(make_video(1, threads=5)) as (site, source):
         crawler.crawl(source)
         site.fault("video-channels", Reply(status=500))
-        assert crawler.crawl(source, day=1) == {"unread_sources": 1, "complete": 1}
+        assert crawler.crawl(source, day=1) == {"sources_cut_short": 1, "complete": 1}
 
 
 def test_nothing_watched_means_no_shards(crawler):

@@ -57,7 +57,7 @@ def test_a_listing_is_paged_to_its_limit_and_every_video_beyond_the_budget_is_re
     crawler.set(listing_limit=65, crawl_requests=7)
     with sample_site(*(make_video(aid) for aid in range(1, 101))) as site:
         tally = crawler.crawl(identify(f"{site.url}/v/popular/all", "bilibili"))
-    assert tally == {"capped": 65}
+    assert tally == {"capped": 65, "sources_cut_short": 1}
     assert not targets(site, "pn=4")
     assert all("budget" in video.coverage.detail for video in crawler.landed().values())
 

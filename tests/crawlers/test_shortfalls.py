@@ -3,6 +3,8 @@
 import json
 import os
 
+import pytest
+
 from crawlers.revisits import rights_of
 from crawlers.sample_site.server import Reply
 from crawlers.sites import identify
@@ -15,6 +17,7 @@ from tests.crawlers.harness import (
     creator_source,
     make_video,
     sample_site,
+    source_on,
     targets,
     texts,
     video_source,
@@ -44,13 +47,42 @@ def test_a_rounded_count_does_not_hide_new_comments(crawler):
     video = make_video(1, threads=2)
     save_recipe(crawler.settings, manual_recipe().replace(r"pattern: '(\d+)'", r"pattern: '(\S+)'"))
     with ClipsStandIn(video) as site:
-        source = identify(site.url + site.video_path(video), "clips")
+        source = source_on(site, video)
         for day in range(2):
             add_comment(video, day=day)
             site.heal()
             rewrite(site, "/watch/", f"{len(video.comments)} comments", "1.2k comments")
             crawler.crawl(source, day=day)
     assert texts(crawler.landed()["1"].comments) == texts(video.comments)
+
+
+def test_a_list_that_ends_early_is_not_complete_and_is_read_again(crawler):
+    video = make_video(1, threads=130)
+    with PeerTubeStandIn(video) as site:
+        rewrite(site, "comment-threads", '"total": 130', '"total": 100')
+        assert crawler.crawl(source_on(site, video)) == {"capped": 1}
+        site.heal()
+        crawler.crawl(source_on(site, video), day=1)
+    assert crawler.landed()[site.id_of(video)].verdict == (Outcome.COMPLETE, 130, 130)
+
+
+@pytest.mark.parametrize(
+    ("count", "outcomes", "sweeps"),
+    [
+        (55, ["complete"] * 3, 1),
+        (70, ["capped", "complete", "complete"], 2),
+        (101, ["capped"] * 3, 2),
+    ],
+)
+def test_comments_that_are_counted_but_hidden_cost_one_more_sweep_at_most(
+    crawler, count, outcomes, sweeps
+):
+    video = make_video(1, threads=50)
+    with PeerTubeStandIn(video) as site:
+        rewrite(site, f"{site.id_of(video)}$", '"comments": 50', f'"comments": {count}')
+        tallies = [crawler.crawl(source_on(site, video), day=day) for day in range(3)]
+    assert tallies == [{outcome: 1} for outcome in outcomes]
+    assert len(targets(site, "comment-threads")) == sweeps
 
 
 def test_danmaku_that_are_counted_but_not_given_are_a_shortfall_and_asked_for_again(crawler):
@@ -85,7 +117,7 @@ def test_a_few_threads_and_a_hidden_comment_cost_a_signed_in_crawl_no_replies(cr
 def test_a_creators_page_whose_rows_have_changed_is_not_read_as_having_no_videos(crawler):
     with sample_site(make_video(1)) as site:
         rewrite(site, "arc/search", '"bvid"', '"video_key"')
-        assert crawler.crawl(creator_source(site)) == {"unread_sources": 1}
+        assert crawler.crawl(creator_source(site)) == {"sources_cut_short": 1}
 
 
 def test_acfuns_reply_to_is_kept_only_where_it_names_a_comment(crawler):
@@ -93,7 +125,7 @@ def test_acfuns_reply_to_is_kept_only_where_it_names_a_comment(crawler):
     root = video.comments[0]
     with AcFunStandIn(video) as site:
         rewrite(site, "comment/list", f'"replyTo": {root.rpid}', f'"replyTo": {root.user}')
-        crawler.crawl(identify(site.url + site.video_path(video), "acfun"))
+        crawler.crawl(source_on(site, video))
     assert [one.parent_comment_id for one in crawler.landed()["1"].comments] == [
         None,
         str(root.rpid),
@@ -105,7 +137,7 @@ def test_acfuns_empty_page_of_replies_is_asked_for_again(crawler):
     video = make_video(1, threads=1, replies={0: 5})
     nothing = {"result": 0, "subComments": [], "curPage": 1, "totalPage": 0}
     with AcFunStandIn(video) as site:
-        source = identify(site.url + site.video_path(video), "acfun")
+        source = source_on(site, video)
         site.fault("sublist", Reply.of_json(nothing), times=1)
         assert crawler.crawl(source) == {"capped": 1}
         crawler.crawl(source, day=1)
@@ -115,7 +147,7 @@ def test_acfuns_empty_page_of_replies_is_asked_for_again(crawler):
 def test_a_crawl_delay_of_hours_does_not_hold_up_the_shard(crawler):
     with PeerTubeStandIn(make_video(1, threads=1)) as site:
         site.robots = "User-agent: *\nCrawl-delay: 86400\n"
-        source = identify(site.url + site.video_path(site.videos[0]), "peertube")
+        source = source_on(site, site.videos[0])
         assert crawler.crawl(source) == {"robots_disallowed": 1}
     assert targets(site) == ["/robots.txt"]
 
