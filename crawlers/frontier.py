@@ -65,11 +65,9 @@ class Frontier:
         self._tasks.create_index([("run_id", 1), ("level", 1), ("is_explored", 1)])
         for collection in (self._tasks, self._runs):
             collection.create_index("created_at", expireAfterSeconds=_KEPT_SECONDS)
-        self._insert(
-            0,
-            [(Lead(source=source), source.kind == "video") for source in known_leads],
-            known_leads,
-        )
+        # A source that is one video has no page of videos to read.
+        pages = [(Lead(source=source), source.kind == "video") for source in known_leads]
+        self._insert(0, pages, known_leads)
         start = {"level": 0, "requests": 0, "created_at": datetime.now(UTC)}
         self._runs.update_one({"_id": self._night.run_id}, {"$setOnInsert": start}, upsert=True)
         self._descend()
@@ -133,17 +131,10 @@ class Frontier:
             visited_on = known[lead.key].counted_on if lead.key in known else None
             return not lead.source.is_own, visited_on or date.min
 
-        self._insert(
-            level + 1,
-            [
-                (
-                    lead,
-                    not is_due(known.get(lead.key), self._settings, lead.source, self._night.day),
-                )
-                for lead in sorted(leads, key=urgency)
-            ],
-            {},
-        )
+        def is_done(lead: Lead) -> bool:
+            return not is_due(known.get(lead.key), self._settings, lead.source, self._night.day)
+
+        self._insert(level + 1, [(lead, is_done(lead)) for lead in sorted(leads, key=urgency)], {})
         self._runs.update_one({"_id": self._night.run_id}, {"$max": {"level": level + 1}})
 
     def _leads_from(self, level: int) -> list[Lead]:
@@ -165,6 +156,7 @@ class Frontier:
     def _insert(
         self, level: int, leads: list[tuple[Lead, bool]], known_leads: dict[Source, list[Lead]]
     ) -> None:
+        """Each lead comes with whether it is done already."""
         last_level = self._settings.discovery_depth + 1
         writes = [
             UpdateOne(

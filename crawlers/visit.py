@@ -1,7 +1,7 @@
 """One visit to a video: its page, its danmaku, then its comments."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import cast
 
@@ -69,30 +69,36 @@ class Visit:
         posters = [Offer("poster", str(video.poster_url))] if video.poster_url else []
         self.offers = [*posters, *opened.offers]
         on_related(opened.related)
-        danmaku_shortfall = None
+        of_danmaku = await self._shortfall(
+            self._read_danmaku(video.part_ids or [], counters.danmaku_count)
+        )
+        of_comments = await self._shortfall(self._read_comments())
+        # Unread parts deserve another turn, whatever became of the comments.
+        if of_comments and not isinstance(of_danmaku, TurnOverError):
+            if of_danmaku and of_danmaku.outcome is not of_comments.outcome:
+                of_comments.detail += f"; danmaku: {of_danmaku.detail}"
+            raise of_comments
+        if of_danmaku:
+            of_danmaku.detail = f"danmaku: {of_danmaku.detail}"
+            raise of_danmaku
+
+    async def _shortfall(self, reading: Awaitable[None]) -> CutShortError | None:
+        """What cut a reading short. Only a block ends the whole visit."""
         try:
             with changed_shapes_as_outcomes(self._link.url):
-                await self._read_danmaku(video.part_ids or [], counters.danmaku_count)
+                await reading
         except CutShortError as shortfall:
             if shortfall.outcome is Outcome.BLOCKED:
                 raise
-            danmaku_shortfall = shortfall
+            return shortfall
+        return None
+
+    async def _read_comments(self) -> None:
         reading = CommentReading(self._reader, self._memory, self._turn, self._day, self._keep)
         try:
             await reading.read()
-        except CutShortError as shortfall:
-            # Unread parts deserve another turn, whatever became of the comments.
-            if shortfall.outcome is Outcome.BLOCKED or not isinstance(
-                danmaku_shortfall, TurnOverError
-            ):
-                if danmaku_shortfall and danmaku_shortfall.outcome is not shortfall.outcome:
-                    shortfall.detail += f"; danmaku: {danmaku_shortfall.detail}"
-                raise
         finally:
             self.advertised_count = reading.advertised_count
-        if danmaku_shortfall:
-            danmaku_shortfall.detail = f"danmaku: {danmaku_shortfall.detail}"
-            raise danmaku_shortfall
 
     def _keep_video(self, pages: list[Page]) -> tuple[Video, Counters]:
         video, counters = video_in(pages)

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import httpx
@@ -98,18 +99,17 @@ class RecipeReader(Reader):
         raise _mismatch("comments.each with comments.text")
 
     async def _next_rows(self, comments: Comments) -> list[Payload]:
-        tab, rows = self._view.tab, []
+        tab, rows, look = self._view.tab, [], partial(self._new_rows, comments)
         if comments.more_replies and self.access.settings.reply_depth == 1:
             self._is_cut_by_depth |= await tab.do("shows", comments.more_replies)
         elif comments.more_replies:
             tab.forget_attempts()
             if await tab.do("pressAll", comments.more_replies):
-                rows = await self._view.watch(lambda: self._new_rows(comments))
+                rows = await self._view.watch(look)
                 if not rows and tab.refusal:
                     raise tab.refusal
         if not rows and comments.more:
-            look = self._new_rows
-            rows = await self._view.more(comments.more, comments.each, lambda: look(comments))
+            rows = await self._view.more(comments.more, comments.each, look)
         if not rows:
             await self._view.require_no_signal("blocked", "login_required")
             if self._is_cut_by_depth:

@@ -66,7 +66,10 @@ class Replay:
     def listing(self, name):
         site = self.stack.enter_context(sample_site())
         payload = self.json(f"bilibili/{name}")
-        site.fault("/popular.pn", Reply.of_json({"code": 0, "data": payload.get("data", payload)}))
+        data = payload.get("data", payload)
+        if "numPages" in data:  # Only its first page was recorded.
+            data["numPages"] = 1
+        site.fault("/popular.pn", Reply.of_json({"code": 0, "data": data}))
         site.robots = "User-agent: *\nDisallow: /video/\n"
         self.sources.append(identify(f"{site.url}/v/popular/all", "bilibili"))
         self.ids[name] = site.url
