@@ -8,7 +8,7 @@ from storage.records import MediaKind
 
 
 class CrawlSettings(BaseModel):
-    """How much is collected, and how gently. docs/sources.md explains each setting."""
+    """How much is collected, and how gently. docs/crawling.md explains each setting."""
 
     browser: Path | None = None
     youtube_api_key: SecretStr | None = None
