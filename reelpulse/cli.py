@@ -1,5 +1,6 @@
 """The `reelpulse` command."""
 
+import atexit
 import gc
 import io
 import sys
@@ -69,6 +70,7 @@ app.add_typer(exchange.app, name="exchange")
 
 def main() -> None:
     gc.set_threshold(200_000)  # By default, a tenth of the time goes on searching a file's rows.
+    atexit.register(gc.freeze)  # Or the exit would search every object once more.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Under cron, the locale may be ASCII.
     try:
