@@ -30,7 +30,7 @@ def known_features(
 ) -> tuple[Integers, Integers]:
     """Those of many texts that `rows` has: each one's text and row, in that order.
 
-    This takes a third of the time of `features`, since a pair is spelled and looked up only once.
+    Quicker than `features` on each text, since a pair is spelled and looked up only once.
     """
     characters = _Tokens.of(folded)
     kinds = (
@@ -61,9 +61,10 @@ class _Tokens(NamedTuple):
     def pairs(self, joint: str) -> "_Tokens":
         is_within = self.text_of[:-1] == self.text_of[1:]
         codes = self.place_of[:-1] * len(self.distinct) + self.place_of[1:]
-        codes, place_of = np.unique(codes[is_within], return_inverse=True)
-        firsts, seconds = np.array(self.distinct, object).take(np.divmod(codes, len(self.distinct)))
-        distinct = list(map(joint.join, zip(firsts, seconds, strict=True)))
+        found, place_of = np.unique(codes[is_within], return_inverse=True)
+        names = np.array(self.distinct, object)
+        halves = zip(names[found // len(names)], names[found % len(names)], strict=True)
+        distinct = list(map(joint.join, halves))
         return _Tokens(distinct, place_of, self.text_of[1:][is_within])
 
     def outside_ascii(self) -> "_Tokens":
