@@ -144,7 +144,12 @@ def mongo_client(settings: Settings) -> MongoClient[dict[str, Any]]:
     else:
         url = settings.mongo_url.get_secret_value()
     try:
-        return MongoClient(url, tz_aware=True, serverSelectionTimeoutMS=1000 * WAIT_SECONDS)
+        return MongoClient(
+            url,
+            tz_aware=True,
+            serverSelectionTimeoutMS=1000 * WAIT_SECONDS,
+            serverMonitoringMode="poll",  # A streaming monitor takes half a second to stop.
+        )
     except (ConfigurationError, ValueError):  # Its message may repeat the password.
         raise ReelpulseError(
             "Write mongo_url as mongodb://USER:PASSWORD@HOST:PORT/DATABASE."

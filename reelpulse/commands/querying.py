@@ -1,7 +1,6 @@
 """`sql` and `report`."""
 
 import sys
-import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +8,7 @@ import typer
 
 from reelpulse.output import Format, FormatOption, print_rows, stderr
 from reports.spreadsheets import Rows, write_csv, write_xlsx
+from storage.drafts import draft_path
 from storage.errors import ReelpulseError
 
 
@@ -50,12 +50,8 @@ def report(
 
 
 def _save(columns: list[str], rows: Rows, row_count: int, out: Path) -> None:
-    """Written aside, so that a failure leaves an earlier file as it was."""
-    with tempfile.TemporaryDirectory(dir=out.parent) as folder:
-        draft = Path(folder) / out.name
-        with draft.open("wb") as file:
-            if out.suffix.lower() == ".csv":
-                write_csv(columns, rows, file)
-            else:
-                write_xlsx(columns, rows, file, row_count)
-        draft.replace(out)
+    with draft_path(out) as draft, draft.open("wb") as file:
+        if out.suffix.lower() == ".csv":
+            write_csv(columns, rows, file)
+        else:
+            write_xlsx(columns, rows, file, row_count)
