@@ -157,7 +157,7 @@ def mongodb_is_dead_at_every_stage_after_the_load(home):
     with LandingZone(home.settings) as zone:
         batch = zone.open_batch("import", "unfinished")
         zone.land(batch, page := Page(kind="last", source="", fetched_at=at(0), body=None))
-        home.kill(mongodb)
+    home.kill(mongodb)
     tasks.run("first", *list(STAGES)[1:])
     assert "It ended by itself" in home.status("mongodb").detail
     start_stores(home.settings)

@@ -11,14 +11,20 @@ from crawlers.parsing import parse_page
 from crawlers.planning import plan_shards
 from crawlers.sample_site import QUICK_SETTINGS
 from crawlers.sample_site.model import SampleComment, SampleDanmaku
+from ml.sentiment.registry import Registry
+from reelpulse.backups.saving import save_home
+from reelpulse.cli import app
+from reelpulse.health import findings
 from storage.erased import read_erased
+from storage.errors import ReelpulseError
 from storage.labels import correct_comment
 from storage.landing import LandingZone
 from storage.masking import Pseudonyms
 from storage.settings import Settings
-from tests.cli import reelpulse, rows
+from tests.cli import reelpulse
 from tests.crawlers.harness import FIRST_DAY, START, make_video, sample_site, video_source
 from tests.importing import import_file
+from tests.ml.sentiment.planted import promote
 from tests.studio import Studio
 from tests.traces import traces_of
 
@@ -83,8 +89,18 @@ def test_a_forgotten_person_is_gone_and_stays_gone(stores, tmp_path):
     trial = reelpulse("forget", "--comment=80000001", "--dry-run")
     assert "would erase 7 comment(s)" in trial.stderr
 
-    assert "Erased 8 comment(s) and 30 danmaku" in reelpulse("forget", f"--user={THEM}").stderr
+    promote(registry := Registry(settings.models_dir), EXPORTED[0][2])
+    registry.roll_back()  # So that the scores before and after the replay have one model.
+    save_home(settings, tmp_path)
 
+    said = reelpulse("forget", f"--user={THEM}").stderr
+
+    assert "Erased 8 comment(s) and 30 danmaku" in said
+    assert "that had learnt from them: v1." in said
+    assert "Warning" not in said
+    assert not list(settings.models_dir.rglob("*.npz"))
+    (note,) = tmp_path.glob("reelpulse-erasures-*/*.json")
+    assert key in note.read_text()
     assert traces_of(settings, *THEIR_WORDS) == set()
     assert traces_of(settings, key) == {"app.erasures"}
     assert studio.owner_sql("select * from app.corrections") == []
@@ -98,7 +114,7 @@ def test_a_forgotten_person_is_gone_and_stays_gone(stores, tmp_path):
     others = [("80000009", "别刷了"), ("90000003", "好看")]
     assert studio.sql("select comment_id, text from fct_comments order by 1") == others
     assert studio.sql("select count(*) from fct_danmaku") == [(30,)]
-    assert "erasure" not in {row["part"] for row in rows("status")}
+    assert "erasure" not in {finding.part for finding in findings(settings)}
     without_them = studio.marts()
 
     with LandingZone(settings) as zone:  # Now the crawl reads everything again.
@@ -126,7 +142,7 @@ def test_a_forgotten_person_is_gone_and_stays_gone(stores, tmp_path):
     ],
 )
 def test_a_request_that_names_nobody_records_nothing(studio, arguments, cause):
-    (line,) = reelpulse("forget", *arguments, succeeds=False).stderr.splitlines()
+    with pytest.raises(ReelpulseError, match=cause):
+        app(["forget", *arguments])
 
-    assert cause in line
     assert studio.owner_sql("select * from app.erasures") == []

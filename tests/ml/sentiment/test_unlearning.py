@@ -1,24 +1,11 @@
-from datetime import UTC, datetime
-
-import numpy as np
 import pytest
 
 from ml.sentiment import unlearning
-from ml.sentiment.features import features
-from ml.sentiment.linear import LinearModel
-from ml.sentiment.registry import Entry, Registry
+from ml.sentiment.registry import Registry
 from ml.sentiment.unlearning import unlearn
+from tests.ml.sentiment.planted import promote
 
 THEIRS, SHORT, OTHERS = "长颈鹿拍得实在太差了", "真难看", "这一期的配乐很好听"
-
-
-def promote(registry, *texts, domain=None):
-    vocabulary = sorted({feature for text in texts for feature in features(text)})
-    model = LinearModel(vocabulary, np.zeros((len(vocabulary), 3)), np.zeros(3), False)
-    with registry.editing() as state:
-        model.save(registry.file_of(name := state.next_name()))
-        state.entries.append(Entry(name, state.champion, datetime.now(UTC), name, "", domain))
-        state.install(name, domain)
 
 
 def files_of(registry):
