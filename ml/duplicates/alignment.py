@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import binary_opening
 
-from ml.duplicates.imaging import Floats, Indices
+from ml.arrays import Floats
+from ml.duplicates.imaging import Indices
 
 # What it costs for the other clip to advance by 0, 1, 2 or 3 frames while this one advances by 1.
 _STEP_COSTS = np.array([0.2, 0, 0.12, 0.3], np.float32)[:, None]

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import binary_dilation, binary_opening, gaussian_filter1d
 
+from ml.arrays import Floats
 from ml.duplicates.geometry import GRID, detail, levelled
-from ml.duplicates.imaging import Floats, Indices, blurred, unit_rows
+from ml.duplicates.imaging import Indices, blurred, unit_rows
 
 # Subtitles, logos and captions keep to the margins, so the middle counts for more.
 _FROM_MIDDLE = np.abs(np.linspace(-1, 1, GRID, dtype=np.float32))

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.fft import dct
 
-from ml.duplicates.imaging import Box, Floats, Indices, blurred, cropped, grey_of, unit_rows
+from ml.arrays import Floats
+from ml.duplicates.imaging import Box, Indices, blurred, cropped, grey_of, unit_rows
 
 SIDE = 32
 VIEW_SIZES = {"colour": 162, "texture": 256, "layout": 63, "edges": 200}

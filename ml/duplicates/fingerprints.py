@@ -8,8 +8,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from ml.arrays import Floats
 from ml.duplicates.features import SIDE, describe
-from ml.duplicates.imaging import Box, Bytes, Floats, blurred, cropped, grey_of
+from ml.duplicates.imaging import Box, Bytes, blurred, cropped, grey_of
 from ml.duplicates.network import Network
 from ml.duplicates.panes import find_panes
 from ml.duplicates.places import SHIPPED

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ml.duplicates.imaging import Box, Bytes, Floats, blurred
+from ml.arrays import Floats
+from ml.duplicates.imaging import Box, Bytes, blurred
 
 Matrix = NDArray[np.float64]
 

@@ -15,9 +15,10 @@ from scipy.special import expit
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from ml.arrays import Floats
 from ml.duplicates import neighbours
 from ml.duplicates.features import views_of
-from ml.duplicates.imaging import Bytes, Floats, Indices
+from ml.duplicates.imaging import Bytes, Indices
 from ml.duplicates.losses import gaussian_loss, student_loss
 from ml.duplicates.network import Network
 

@@ -1,12 +1,13 @@
 """Crops, scales and blurs stacks of small pictures. Each is two matrix products."""
 
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
+from ml.arrays import Floats
+
 Bytes = NDArray[np.uint8]
 Indices = NDArray[np.intp]
 

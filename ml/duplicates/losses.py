@@ -5,7 +5,7 @@ Both losses mix KL(P||Q), which stands for recall, with KL(Q||P), which stands f
 
 import numpy as np
 
-from ml.duplicates.imaging import Floats
+from ml.arrays import Floats
 
 _FLOOR = 1e-12
 

@@ -5,7 +5,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from ml.duplicates.imaging import Floats, Indices
+from ml.arrays import Floats
+from ml.duplicates.imaging import Indices
 
 # Beyond three times the perplexity a Gaussian's weights are negligible, so the rows stay sparse.
 _NEAREST = 48

@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from ml.duplicates.imaging import Bytes, Floats
+from ml.arrays import Floats
+from ml.duplicates.imaging import Bytes
 
 
 @dataclass

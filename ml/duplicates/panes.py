@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ml.duplicates.imaging import Box, Floats
+from ml.arrays import Floats
+from ml.duplicates.imaging import Box
 
 # The share of a line along which it must be an edge.
 _EDGE = 0.45

@@ -2,7 +2,6 @@
 
 import io
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +9,8 @@ from PIL import Image
 
 from ml.duplicates.places import TICKS_A_SECOND
 from ml.video.bars import without_bars
-from ml.video.decoding import Clip, Pixels
+from ml.video.decoding import Pixels
+from ml.video.keyframes import frames_at_ticks
 from ml.video.limits import UnreadableMediaError
 from storage.drafts import write_private
 
@@ -30,9 +30,8 @@ def save_stills(clip: Path, paths: dict[int, Path]) -> None:
 
 def _frames_at(path: Path, ticks: set[int]) -> dict[int, Pixels]:
     found = {}
-    with suppress(UnreadableMediaError), Clip(path) as clip:
-        frames = islice(clip.frames(TICKS_A_SECOND, _SIDE), max(ticks) + 1)
-        found = {tick: pixels for tick, pixels in enumerate(frames) if tick in ticks}
+    with suppress(UnreadableMediaError):
+        found = frames_at_ticks(path, ticks, per_second=TICKS_A_SECOND, side=_SIDE)
     if not found:
         return {}
     return dict(zip(found, without_bars(np.stack(list(found.values()))), strict=True))

@@ -54,6 +54,7 @@ class Clip:
         # Set by `frames`: how far it came, and why that was not the end.
         self.decoded_seconds = 0.0
         self.problem: MediaProblem | None = None
+        self._held_seconds = 0.0
         require_sane_size(source, limits)
         with ExitStack() as stack:
             self._container = self._open(stack)
@@ -99,6 +100,9 @@ class Clip:
         usual_gap = 1 / float(self._stream.guessed_rate or 25)
         shown, now = None, 0.0
         for frame in self._decoded():
+            # AVI keeps no time of showing, and FFmpeg's guesses put B-frames out of order.
+            if self.media_type == MEDIA_TYPES["avi"]:
+                frame.pts = frame.dts
             if shown is not None:
                 is_timed = frame.pts is not None and shown.pts is not None
                 gap = frame.time - shown.time if is_timed else usual_gap
@@ -109,7 +113,7 @@ class Clip:
             shown = frame
         if shown is not None:
             last_gap = float((shown.duration or 0) * (shown.time_base or 0)) or usual_gap
-            self.decoded_seconds = now + last_gap
+            self.decoded_seconds = now + last_gap + self._held_seconds
             self._require_sane_length(self.decoded_seconds)
             yield shown, self.decoded_seconds
 
@@ -121,12 +125,15 @@ class Clip:
                 if time.monotonic() > self._deadline:
                     self.problem = MediaProblem.TOO_SLOW
                     return
-                if not packet.size:
-                    continue
                 if (stamp := packet.pts or packet.dts) and packet.time_base:
                     end = (stamp + (packet.duration or 0)) * packet.time_base.numerator
                     reached = max(reached, end / packet.time_base.denominator)
-                if packet.stream_index == stream.index:
+                if packet.stream_index != stream.index:
+                    continue
+                if not packet.size:  # Theora's way to show a frame for longer.
+                    self._held_seconds += float((packet.duration or 0) * (packet.time_base or 0))
+                else:
+                    self._held_seconds = 0.0
                     try:
                         yield from stream.decode(packet)
                     except av.FFmpegError:

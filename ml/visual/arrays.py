@@ -1,14 +1,12 @@
-"""The package's arrays, and where the shipped ones are."""
+"""Small steps on arrays, and where the shipped ones are."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+
+from ml.arrays import Floats
 
 DATA = Path(__file__).with_name("data")
-
-Floats = NDArray[np.floating[Any]]
 
 
 def unit(vectors: Floats) -> Floats:

@@ -4,7 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from ml.visual.arrays import DATA, Floats, unit
+from ml.arrays import Floats
+from ml.visual.arrays import DATA, unit
 from ml.visual.ontology import EMOTIONS, Pair, nouns, pairs
 
 PROMPTS = DATA / "prompts.npz"

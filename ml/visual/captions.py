@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
+from ml.arrays import Floats
 from ml.sentiment import Scorer
 from ml.text.folding import clip, fold
 from ml.text.language import Language, language_of
-from ml.visual.arrays import Floats
 
 _MAX_CHARACTERS = 500
 # A hashtag's word says as much as any other.

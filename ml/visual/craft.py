@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageFilter
 
+from ml.arrays import Floats
 from ml.video.decoding import Pixels
-from ml.visual.arrays import Floats
 
 # Sharpness is measured at up to this size, and all else as small as a feed shows a cover.
 DETAIL_SIDE = 640

@@ -11,6 +11,7 @@ from PIL import Image
 
 from ml.video.bars import without_bars
 from ml.video.decoding import Clip, Pixels
+from ml.video.keyframes import frames_at_ticks, thinned
 from ml.video.limits import LIMITS, Limits, UnreadableMediaError
 from ml.video.pictures import FORMATS, read_picture
 from ml.visual.craft import DETAIL_SIDE, Craft, measure
@@ -79,15 +80,10 @@ def _refuse_heic(path: Path) -> None:
 
 def _read_clip(path: Path, limits: Limits) -> Footage:
     """One pass, in bounded memory. Each of up to eight equal stretches gives its soundest frame."""
-    tracker, stride = Tracker(), 1
-    kept: list[Pixels] = []
+    tracker = Tracker()
     with _opened(path, limits) as clip:
-        for tick, pixels in enumerate(clip.frames(FRAMES_PER_SECOND, DETAIL_SIDE)):
-            tracker.add(pixels)
-            if tick % stride == 0:
-                kept.append(pixels)
-            if len(kept) > 2 * _CANDIDATES_A_KEYFRAME * MOST_KEYFRAMES:
-                kept, stride = kept[::2], stride * 2
+        tracked = tracker.following(clip.frames(FRAMES_PER_SECOND, DETAIL_SIDE))
+        kept, stride = thinned(tracked, 2 * _CANDIDATES_A_KEYFRAME * MOST_KEYFRAMES)
     candidates = without_bars(np.stack(kept))
     wanted_count = math.ceil(clip.decoded_seconds / _SECONDS_A_KEYFRAME)
     count = max(min(wanted_count, MOST_KEYFRAMES, len(kept)), 1)
@@ -115,12 +111,7 @@ def _opened(path: Path, limits: Limits) -> Clip:
 def frames_at(path: Path, seconds: list[float], side: int) -> list[Pixels]:
     """A clip's keyframes again, at a size fit to publish."""
     ticks = [round(moment * FRAMES_PER_SECOND) for moment in seconds]
-    # Keyframes lie on a grid of some thirty moments. Scaling those between doubles the time.
-    stride = math.gcd(*ticks) or 1
-    with Clip(path) as clip:
-        frames = clip.frames(FRAMES_PER_SECOND / stride, side)
-        shown = zip(range(0, max(ticks) + 1, stride), frames, strict=False)
-        found = {tick: pixels for tick, pixels in shown if tick in ticks}
+    found = frames_at_ticks(path, ticks, per_second=FRAMES_PER_SECOND, side=side)
     if len(found) < len(ticks):
         reason = "takes too long to decode at full size: cut it."
         raise UnreadableMediaError(path, MediaProblem.TOO_SLOW, reason)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ml.arrays import softmax
+from ml.arrays import Floats, softmax
 from ml.sentiment import Scorer
 from ml.sentiment.model import POLARITIES
-from ml.visual.arrays import Floats, rounded
+from ml.visual.arrays import rounded
 from ml.visual.captions import leanings
 from ml.visual.heads import apply, shipped_heads
 

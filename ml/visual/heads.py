@@ -8,7 +8,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ml.visual.arrays import DATA, Floats, unit
+from ml.arrays import Floats
+from ml.visual.arrays import DATA, unit
 from ml.visual.bank import PairBank
 from ml.visual.craft import Craft
 

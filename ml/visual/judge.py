@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ml.arrays import Floats
 from ml.visual import faults
-from ml.visual.arrays import Floats, rounded
+from ml.visual.arrays import rounded
 from ml.visual.bank import PairBank
 from ml.visual.heads import apply, features, shipped_heads
 from ml.visual.motion import Motion

@@ -1,13 +1,13 @@
 """What can be measured of a shot: how the camera moves, and what moves before it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
+from ml.arrays import Floats
 from ml.video.decoding import Pixels
-from ml.visual.arrays import Floats
 
 FRAMES_PER_SECOND = 15
 _SIDE = 128
@@ -42,6 +42,12 @@ class Tracker:
     def __init__(self) -> None:
         self.steps: list[Step] = []
         self._last: tuple[Floats, np.ndarray] | None = None
+
+    def following(self, frames: Iterable[Pixels]) -> Iterator[Pixels]:
+        """The same frames, each tracked as it passes."""
+        for pixels in frames:
+            self.add(pixels)
+            yield pixels
 
     def add(self, pixels: Pixels) -> None:
         small = Image.fromarray(pixels).convert("L").resize((_SIDE, _SIDE), Image.Resampling.BOX)

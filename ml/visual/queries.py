@@ -8,11 +8,17 @@ PICTURES = """
     order by platform, video_id, kind = 'poster' desc
 """
 
-# Changes whenever a picture or its comments do. It reads only counts. NULL without pictures.
+# Changes when the pictures or their comments have grown by a twentieth, or some were taken back.
 EVIDENCE = f"""
-    select md5(string_agg(concat_ws(' ', digest, counts), ',' order by platform, video_id))
+    select
+        count(*) as picture_count,
+        concat_ws(
+            ' ', floor(log(1.05, 1 + count(*))), floor(log(1.05, 1 + sum(comment_count))),
+            (select count(finished_at) from app.erasures),
+            (select count(*) from raw.batches where status = 'undone')
+        ) as mark
     from ({PICTURES}) as pictures
-    left join marts.fct_video_sentiment as counts using (platform, video_id)
+    left join marts.fct_video_sentiment using (platform, video_id)
 """
 
 # Each of the newest 2,000 pictures, with the keywords of its video's newest 500 comments.

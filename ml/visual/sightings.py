@@ -3,30 +3,26 @@
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 import numpy as np
 
+from ml.arrays import Floats
+from ml.cores import Item, Result, in_order
 from ml.video.limits import LIMITS, UnreadableMediaError, require_sane_size
-from ml.visual.arrays import Floats
 from ml.visual.craft import Craft
 from ml.visual.encoder.runtime import Encoder, thread_count
 from ml.visual.encoder.shape import WIDTH
 from ml.visual.footage import Footage, read_footage
 from ml.visual.motion import Motion
 from ml.visual.places import sightings_folder
-from storage.drafts import private_draft
+from storage.drafts import write_private
 from storage.media import MediaStore
 from storage.records import MediaProblem
 from storage.settings import Settings
 
 _FILES_AHEAD = 256
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 class Sighting(msgspec.Struct):
@@ -80,8 +76,7 @@ class Sightings:
         digest = _digest(path)
         if (sighting := self._stored(digest)) is None:
             sighting = sight(read_footage(path), self._encoder)
-            with private_draft(self._folder / digest) as draft:
-                draft.write(msgspec.msgpack.encode(sighting))
+            write_private(self._folder / digest, msgspec.msgpack.encode(sighting))
         return sighting
 
     def _stored(self, digest: str) -> Sighting | None:
@@ -98,11 +93,8 @@ class Sightings:
 
 
 def _on_every_core(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """In order, and only so far ahead of the caller that memory stays bounded."""
-    remaining = iter(items)
-    with ThreadPoolExecutor(thread_count()) as cores:
-        while step := list(islice(remaining, _FILES_AHEAD)):
-            yield from cores.map(work, step)
+    with ThreadPoolExecutor(thread_count()) as threads:
+        yield from in_order(threads, work, items, ahead=_FILES_AHEAD)
 
 
 def _digest(path: Path) -> str:

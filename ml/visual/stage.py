@@ -34,6 +34,12 @@ _UNFUSED = """
             and text_model_version = %s
     )
 """
+# Without a model there are no predictions at all, and so none is missing.
+_UNPREDICTED = """
+    select digest from raw.visual_files as files
+    where aesthetic_score is not null and exists (select from raw.visual_reactions)
+        and not exists (select from raw.visual_reactions where digest = files.digest)
+"""
 
 
 def score_media(settings: Settings) -> int:
@@ -46,25 +52,27 @@ def score_media(settings: Settings) -> int:
         _writer(settings).judge(unjudged)
     with transaction(settings) as work:
         text_version = recall(work, Fact.MODEL_VERSION) or "none"
-        learnt_from = recall(work, Fact.REACTIONS_LEARNT_FROM)
-        work.execute(_UNFUSED, [text_version])
-        unfused = work.fetchall()
-        work.execute(queries.EVIDENCE)
-        [(pictures_digest,)] = work.fetchall()
-    if unfused:
+    if unfused := select(settings, _UNFUSED, [text_version]):
         _writer(settings).fuse(unfused, text_version)
-    # A home that has never had a picture has nothing to learn, and nothing to unlearn.
-    if pictures_digest or learnt_from:
-        evidence = f"{model_version()} {text_version} {pictures_digest}"
-        if unjudged or evidence != learnt_from or not reactions_file(settings).exists():
-            _relearn(settings, evidence)
+    _update_reactions(settings, text_version)
     return len(unjudged)
 
 
-def _relearn(settings: Settings, evidence: str) -> None:
-    _writer(settings).learn_reactions()
+def _update_reactions(settings: Settings, text_version: str) -> None:
+    """A new model predicts for every picture again, so it waits until there is more to learn."""
     with transaction(settings) as work:
-        remember(work, Fact.REACTIONS_LEARNT_FROM, evidence)
+        learnt_from = recall(work, Fact.REACTIONS_LEARNT_FROM)
+    [(picture_count, mark)] = select(settings, queries.EVIDENCE)
+    has_learnt = reactions_file(settings).exists()
+    if not (picture_count or has_learnt):
+        return
+    evidence = f"{model_version()} {text_version} {mark}"
+    if evidence != learnt_from or not has_learnt:
+        _writer(settings).learn_reactions()
+        with transaction(settings) as work:
+            remember(work, Fact.REACTIONS_LEARNT_FROM, evidence)
+    elif unpredicted := [digest for (digest,) in select(settings, _UNPREDICTED)]:
+        _writer(settings).predict_reactions(unpredicted)
 
 
 def _forget_withdrawn(settings: Settings, held: set[str]) -> None:

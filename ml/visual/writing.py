@@ -14,7 +14,7 @@ from ml.visual.fusion import fuse
 from ml.visual.judge import Judge, Verdict
 from ml.visual.places import model_version
 from ml.visual.reactions.bayes import ReactionModel, TooLittleDataError, learn
-from ml.visual.reactions.stored import save_reactions
+from ml.visual.reactions.stored import load_reactions, save_reactions
 from ml.visual.reactions.words import Usage, mine_reactions
 from ml.visual.sightings import Sighting, Sightings
 from storage.connections import select, transaction
@@ -24,6 +24,7 @@ from storage.settings import Settings
 _FILES_A_STEP = 64
 _LINKS_A_WORD = 5
 _LEAST_ODDS_RATIO = 1.2
+_SCORED = "select digest from raw.visual_files where aesthetic_score is not null"
 
 Row = Sequence[Any]
 
@@ -79,7 +80,13 @@ class Writer:
         except TooLittleDataError as reason:
             self._publish(reason, [], [])
         else:
-            self._publish(model, list(self._reaction_rows(model)), self._link_rows(model))
+            scored = (digest for (digest,) in select(self._settings, _SCORED))
+            self._publish(model, list(self._reaction_rows(model, scored)), self._link_rows(model))
+
+    def predict_reactions(self, digests: list[str]) -> None:
+        rows = list(self._reaction_rows(load_reactions(self._settings), digests))
+        with transaction(self._settings) as work:
+            execute_values(work, "insert into raw.visual_reactions values %s", rows)
 
     def _publish(
         self, learnt: ReactionModel | TooLittleDataError, reactions: list[Row], links: Iterable[Row]
@@ -110,9 +117,8 @@ class Writer:
                 scores = still.sentiment_score, still.aesthetic_score
                 yield digest, rank, seconds, *scores, still.names, still.faults
 
-    def _reaction_rows(self, model: ReactionModel) -> Iterator[Row]:
-        scored = "select digest from raw.visual_files where aesthetic_score is not null"
-        for digest, verdict in self._verdicts(row.digest for row in select(self._settings, scored)):
+    def _reaction_rows(self, model: ReactionModel, digests: Iterable[str]) -> Iterator[Row]:
+        for digest, verdict in self._verdicts(digests):
             for rank, reaction in enumerate(model.predict(verdict.concepts), start=1):
                 yield digest, rank, *reaction
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
+from ml.arrays import Floats
 from ml.duplicates.features import SIDE, describe
-from ml.duplicates.imaging import Floats, Indices
+from ml.duplicates.imaging import Indices
 from ml.duplicates.recipe import edits
 from ml.video.decoding import Pixels
 from ml.video.keyframes import read_keyframes

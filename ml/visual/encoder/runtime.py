@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from ml.arrays import Floats
 from ml.cores import core_count
 from ml.video.decoding import Pixels
-from ml.visual.arrays import Floats
 from ml.visual.encoder.shape import PIXELS, SIDE
 from ml.visual.encoder.weights import built_graph
 from storage.errors import ReelpulseError

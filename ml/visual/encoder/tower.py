@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 from onnx import TensorProto
 
-from ml.visual.arrays import Floats
+from ml.arrays import Floats
 from ml.visual.encoder.graph import RUNTIME_DOMAIN, Graph
 from ml.visual.encoder.shape import MERGES, PIXELS, SIDE, TAPPED_LAYER, WIDTH
 

@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 
+from ml.arrays import Floats
 from ml.visual import extra
-from ml.visual.arrays import DATA, Floats
+from ml.visual.arrays import DATA
 from ml.visual.encoder.shape import MODEL, VERSION
+from storage.drafts import write_private
 from storage.errors import ReelpulseError
 from storage.settings import Settings
 
@@ -41,9 +43,7 @@ def built_graph(settings: Settings, *, is_quantised: bool) -> Path:
         with FileLock(path.with_suffix(".lock")):
             if not path.exists():
                 tower = Tower(published_weights(settings), _ranges() if is_quantised else None)
-                unfinished = path.with_suffix(".part")
-                unfinished.write_bytes(tower.embedding_model())
-                unfinished.replace(path)
+                write_private(path, tower.embedding_model())
     return path
 
 

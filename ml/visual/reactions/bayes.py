@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ml.arrays import softmax
-from ml.visual.arrays import Floats
+from ml.arrays import Floats, softmax
 from storage.errors import ReelpulseError
 
 LEAST_PICTURES = 30

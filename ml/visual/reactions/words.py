@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import rjieba
 
+from ml.arrays import Floats
 from ml.sentiment import Scorer
-from ml.visual.arrays import Floats
 from ml.visual.captions import leanings
 
 MOST_WORDS = 400

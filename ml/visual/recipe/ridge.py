@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ml.visual.arrays import Floats
+from ml.arrays import Floats
 
 PENALTIES = (0.3, 1.0, 3.0)
 

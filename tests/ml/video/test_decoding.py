@@ -77,7 +77,7 @@ def test_black_bars_go_and_a_dark_side_stays(tmp_path):
 @pytest.mark.parametrize("options", [{}, {"live": "1"}], ids=["stated length", "none"])
 def test_a_long_clip_is_covered_in_longer_steps(tmp_path, options):
     found = keyframes(write_clip(tmp_path / "a.mkv", FRAMES, options=options), most=3)
-    assert found.seconds == pytest.approx([0, 2, 4], abs=0.1)
+    assert (len(found.pixels), found.per_second) == (3, pytest.approx(0.5, abs=0.01))
 
 
 def test_what_is_no_whole_video_is_named(tmp_path, clip):

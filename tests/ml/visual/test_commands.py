@@ -6,14 +6,13 @@ import sys
 import pytest
 from airflow.sdk.exceptions import AirflowSkipException
 from PIL import Image
-from typer.testing import CliRunner
 
 from dags.visual import score_pictures
 from ml.visual import extra
 from ml.visual.sightings import Sightings
-from reelpulse.cli import app
+from storage.errors import ReelpulseError
 from storage.settings import Settings
-from tests.cli import reelpulse, rows
+from tests.cli import invoke, reelpulse, rows
 from tests.clips import scene, write_clip
 from tests.ml.visual.drawing import bar_chart, night_sky, saved
 
@@ -41,7 +40,7 @@ def test_each_file_of_a_folder_gets_a_row_and_a_bad_one_stops_no_other(tmp_path)
 def test_covers_are_ranked_and_written_at_full_size(tmp_path):
     clip = write_clip(tmp_path / "trip.mp4", scene(0, seconds=2, size=(800, 450)))
 
-    best, second = rows("visual", "covers", clip, "--out", tmp_path / "covers")
+    best, second = rows("visual", "covers", clip, "--out", tmp_path / "covers", run=invoke)
 
     assert best["aesthetic_score"] >= second["aesthetic_score"]
     with Image.open(
@@ -81,7 +80,8 @@ def test_without_the_extra_the_stage_is_skipped_and_the_command_says_what_to_ins
 
     with pytest.raises(AirflowSkipException, match="vision extra"):
         score_pictures()
-    assert "reelpulse[vision]" in str(CliRunner().invoke(app, ["visual", "score", "."]).exception)
+    with pytest.raises(ReelpulseError, match=r"reelpulse\[vision\]"):
+        invoke("visual", "score", ".")
 
 
 def test_scoring_without_a_title_imports_no_text_model():

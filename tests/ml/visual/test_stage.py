@@ -3,16 +3,19 @@
 import io
 import subprocess
 import sys
+from unittest.mock import patch
 
 import pytest
 
 from ml.visual.encoder.runtime import Encoder
 from ml.visual.places import reactions_file, sightings_folder
+from ml.visual.reactions.bayes import TooLittleDataError
 from ml.visual.stage import score_media
+from ml.visual.writing import Writer
 from storage import batches, records
 from storage.media import MediaStore
 from tests import studio as invented
-from tests.cli import reelpulse, rows
+from tests.cli import invoke, rows
 from tests.clips import scene, write_clip
 from tests.ml.visual.drawing import bar_chart, night_sky, saved
 
@@ -28,6 +31,10 @@ from storage.settings import Settings
 assert score_media(Settings()) == 0
 assert not {"numpy", "onnxruntime", "av"} & sys.modules.keys()
 """
+
+
+def visual(*arguments):
+    return rows("visual", *arguments, run=invoke)
 
 
 def media(studio, video_id, content, kind="poster"):
@@ -46,6 +53,21 @@ def videos(studio, seeds):
             yield media(studio, video_id, saved(draw(seed), io.BytesIO(), format="PNG").getvalue())
             for number, text in enumerate(texts):
                 yield invented.comment(f"{video_id} {number}", text, video_id=video_id)
+
+
+def check_that_only_growth_or_an_erasure_teaches_again(studio):
+    commented = "update marts.fct_video_sentiment set comment_count = comment_count + 1"
+    lesson_counts = {
+        f"{commented} where video_id = 'night_sky 0'": 0,
+        "delete from raw.visual_reactions where digest < '4'": 0,
+        commented: 1,
+        "insert into app.erasures (author_keys, finished_at) values ('{}', now())": 1,
+    }
+    for change, count in lesson_counts.items():
+        studio.owner_sql(change)
+        with patch.object(Writer, "learn_reactions") as learn:
+            score_media(studio.settings)
+        assert learn.call_count == count, change
 
 
 def test_a_night_is_scored_once_and_an_undo_takes_its_scores_and_lessons_away(
@@ -83,13 +105,15 @@ def test_a_night_is_scored_once_and_an_undo_takes_its_scores_and_lessons_away(
     subprocess.run([sys.executable, "-c", IDLE_RUN], check=True)
 
     sky, chart = (saved(draw(99), tmp_path / f"{draw.__name__}.png") for draw in SAID)
-    assert rows("visual", "reactions", sky)[0]["reaction"] == "浪漫"
-    assert rows("visual", "find", "實用", sky, chart)[0]["file"] == str(chart)
-    assert rows("visual", "find", "浪漫", "--limit=1")[0]["video"].startswith("bilibili:night_sky")
-    suggested = [row["comment"] for row in rows("visual", "suggest", sky)]
+    assert visual("reactions", sky)[0]["reaction"] == "浪漫"
+    assert visual("find", "實用", sky, chart)[0]["file"] == str(chart)
+    assert visual("find", "浪漫", "--limit=1")[0]["video"].startswith("bilibili:night_sky")
+    suggested = [row["comment"] for row in visual("suggest", sky)]
     assert suggested[:2] == ["真的好浪漫", "看着好治愈"]
 
     predicted = studio.sql(predictions := "select * from video_reactions order by 2, 3, 4")
+    check_that_only_growth_or_an_erasure_teaches_again(studio)
+    assert studio.sql(predictions) == predicted
     reactions_file(studio.settings).unlink()
     for stored in sorted(sightings_folder(studio.settings).iterdir())[:4]:
         stored.write_bytes(b"")
@@ -104,7 +128,8 @@ def test_a_night_is_scored_once_and_an_undo_takes_its_scores_and_lessons_away(
 
     assert [len(studio.sql(f"select from {view}")) for view in VIEWS] == [4, 2, 0, 0]
     assert studio.sql(visuals, "bar_chart 0")[0][1] == "negative"
-    assert "there are 0" in reelpulse("visual", "reactions", sky, succeeds=False).stderr
+    with pytest.raises(TooLittleDataError, match="there are 0"):
+        visual("reactions", sky)
     store = MediaStore(studio.settings)
     in_use = {digest for (digest,) in studio.owner_sql("select digest from raw.media")}
     for digest in store.digests() - in_use:
