@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ml.topics.relatedness import Floats, Neighbours, Numbers, Ties, graph_of
+from ml.arrays import Floats, Integers
+from ml.topics.relatedness import Neighbours, Ties, graph_of
 
 EVIDENCE = ("commonness", "relatedness", "links", "named elsewhere")
 ROUNDS = 3
@@ -82,7 +83,7 @@ class Ballot:
         received = ties.strengths * divided[ties.columns]
         return np.bincount(ties.rows, received, len(voices)).astype(float)
 
-    def _coherence(self, best: Numbers) -> tuple[Floats, Floats]:
+    def _coherence(self, best: Integers) -> tuple[Floats, Floats]:
         is_chosen = np.zeros(len(self.entities), bool)
         is_chosen[best] = True
         related, linked, same = (

@@ -10,9 +10,9 @@ import msgspec
 import numpy as np
 from msgspec.structs import astuple
 
+from ml.arrays import Floats
 from ml.topics import MODELS
 from ml.topics.candidates import Measures
-from ml.topics.relatedness import Floats
 
 EXAMPLES_FILE = MODELS / "examples.json.gz"
 

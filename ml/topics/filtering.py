@@ -7,10 +7,10 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from ml.arrays import Floats, Integers
 from ml.topics import MODELS
 from ml.topics.candidates import Measures
 from ml.topics.examples import Record, features
-from ml.topics.relatedness import Floats, Numbers
 from ml.topics.versions import shipped_version
 from storage.drafts import write_private
 from storage.errors import ReelpulseError
@@ -35,9 +35,9 @@ class Forest(msgspec.Struct):
         return 1 / (1 + np.exp(-log_odds))
 
 
-def _leaf_numbers(is_over: NDArray[np.bool_], node: int = 0, depth: int = TREE_DEPTH) -> Numbers:
+def _leaf_numbers(is_over: NDArray[np.bool_], node: int = 0, depth: int = TREE_DEPTH) -> Integers:
     """Which of the leaves under a node each row reaches, counted from the left."""
-    turns: Numbers = is_over[node].view(np.uint8)
+    turns: Integers = is_over[node].view(np.uint8)
     if depth == 1:
         return turns
     left, right = (_leaf_numbers(is_over, 2 * node + side, depth - 1) for side in (1, 2))

@@ -7,7 +7,7 @@ only at a token's end: a word's in English, and a character's in Chinese.
 import re
 import unicodedata
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from ml.text.folding import fold
 
@@ -55,6 +55,8 @@ def fold_token(token: str) -> str:
 
 
 def phrase_of(text: str) -> str:
+    if text.isascii() and text.replace(" ", "").isalnum():  # Most names, in half of the time.
+        return " ".join(text.lower().split()) + " "
     return " ".join(map(fold_token, TOKEN.findall(text))).strip(f"{BREAK} ") + " "
 
 
@@ -74,6 +76,9 @@ def shape_of(name: str) -> Shape:
 
 def simplified(text: str) -> str:
     """The text with its Chinese characters folded, and nothing else changed."""
-    if text.isascii():
-        return text
-    return "".join(fold_token(each) if is_unspaced(each) else each for each in text)
+    return text if text.isascii() else "".join(map(_simplified_character, text))
+
+
+@cache
+def _simplified_character(character: str) -> str:
+    return fold_token(character) if is_unspaced(character) else character

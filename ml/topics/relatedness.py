@@ -8,11 +8,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Floats = NDArray[np.floating]
-Numbers = NDArray[np.integer]
+from ml.arrays import Floats, Integers, Mask
 
 _PACKED = np.dtype("<i4")
 
@@ -33,11 +31,11 @@ def packed(entities: Iterable[int]) -> bytes:
 class Ties(NamedTuple):
     """Pairs of positions among some entities, each in both orders, and how strong each is."""
 
-    rows: Numbers
-    columns: Numbers
+    rows: Integers
+    columns: Integers
     strengths: Floats
 
-    def where(self, is_kept: NDArray[np.bool_]) -> "Ties":
+    def where(self, is_kept: Mask) -> "Ties":
         return Ties(self.rows[is_kept], self.columns[is_kept], self.strengths[is_kept])
 
 
@@ -50,7 +48,7 @@ class Graph(NamedTuple):
     same: Ties
 
 
-def graph_of(entities: Sequence[Neighbours], texts: Numbers, entity_count: int) -> Graph:
+def graph_of(entities: Sequence[Neighbours], texts: Integers, entity_count: int) -> Graph:
     """The ties among the entities of each text, in knowledge that has `entity_count`."""
     numbers, counts, sources, targets = zip(*entities, strict=True)
     # A page has a different key in each text, so that no tie crosses texts.
@@ -73,7 +71,7 @@ def graph_of(entities: Sequence[Neighbours], texts: Numbers, entity_count: int) 
 
 
 def _relatedness(
-    counts: Numbers, sources: Sequence[bytes], offsets: Numbers, entity_count: int
+    counts: Integers, sources: Sequence[bytes], offsets: Integers, entity_count: int
 ) -> Ties:
     owners, pages = _flattened(sources, offsets)
     distinct, places = np.unique(pages, return_inverse=True)
@@ -88,13 +86,13 @@ def _relatedness(
     return Ties(rows, columns, 1 - distance).where(distance < 1)
 
 
-def _flattened(lists: Sequence[bytes], offsets: Numbers) -> tuple[Numbers, Numbers]:
+def _flattened(lists: Sequence[bytes], offsets: Integers) -> tuple[Integers, Integers]:
     lengths = np.fromiter(map(len, lists), int) // _PACKED.itemsize
     pages = np.frombuffer(b"".join(lists), _PACKED) + offsets.repeat(lengths)
     return np.arange(len(lists)).repeat(lengths), pages
 
 
-def _matrix(rows: Numbers, columns: Numbers, shape: tuple[int, int]) -> csr_array:
+def _matrix(rows: Integers, columns: Integers, shape: tuple[int, int]) -> csr_array:
     """Ones at these places. The rows are in order."""
     starts = rows.searchsorted(np.arange(shape[0] + 1))
     return csr_array((np.ones(len(rows)), columns, starts), shape)

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from sklearn.ensemble import GradientBoostingClassifier
 
+from ml.arrays import Floats
 from ml.topics.examples import Example, features, record_of, shipped_examples, training_features
 from ml.topics.filtering import TREE_DEPTH, Forest, TopicFilter
-from ml.topics.relatedness import Floats
 
 # A member knows their own videos, and the shipped labels come from other channels.
 _VERDICT_WEIGHT = 5

@@ -1,15 +1,13 @@
 """Reads many videos on all cores."""
 
-import multiprocessing
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 
 import msgspec
 
-from ml.cores import core_count
+from ml.cores import core_count, forked_workers
 from ml.topics.candidates import Reading, read, read_apart, with_channel_shares
 from ml.topics.knowledge.store import Knowledge
 from ml.topics.linker import Linker
@@ -26,7 +24,7 @@ def read_on_all_cores(folder: Path, videos: Sequence[Video]) -> list[Reading]:
     worth_count = sum(len(video.text) for video in videos) // CHARACTERS_A_WORKER
     if (count := min(worth_count, core_count(_MOST_WORKERS))) < 2:
         return read(Linker(Knowledge(folder)), videos)
-    with ProcessPoolExecutor(count, multiprocessing.get_context("fork")) as pool:
+    with forked_workers(count) as pool:
         # A channel repeats its tags and credits, which one worker then looks up once.
         order = sorted(range(len(videos)), key=lambda index: videos[index].channel or "")
         turns = (

@@ -1,6 +1,5 @@
 """`reelpulse topics`: load knowledge, and link files to it. No server."""
 
-import gc
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -48,8 +47,6 @@ def link(
     from ml.topics.files import link_file
     from storage.settings import Settings
 
-    # Linking makes millions of small objects, which need not be searched for cycles.
-    gc.set_threshold(1_000_000)
     settings = Settings()
     precision = precision or settings.topic_precision
     is_brief = output_format == Format.TABLE

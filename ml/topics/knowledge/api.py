@@ -99,19 +99,16 @@ def phrases_to_try(videos: Iterable[Video]) -> list[str]:
 
 
 def stage_from_api(stage: Stage, api: Api, phrases: Sequence[str]) -> None:
-    redirects: list[tuple[str, wikipedia.Page]] = []
+    redirects: list[wikipedia.Page] = []
     ids = {*_look_up(api, "zh", phrases, redirects)}
     latin = [phrase for phrase in phrases if not any(map(is_unspaced, phrase))]
     ids.update(_look_up(api, "en", latin, redirects))
     items = list(api.items(ids))
-    for item in stage.remaining("items", [*items, *_classes_above(api, items)]):
-        wikidata.add_item(stage, item)
-    for wiki, page in stage.remaining("redirects", redirects):
-        wikipedia.add_page(stage, wiki, page)
+    stage.add_each("items", [*items, *_classes_above(api, items)], wikidata.add_item)
+    stage.add_each("redirects", redirects, wikipedia.add_page)
     for wiki in wikipedia.WIKIS:
         titles = sorted({title for item in items if (title := item.title(wiki))})
-        for page in stage.remaining(wiki, _articles(api, wiki[:2], titles)):
-            wikipedia.add_page(stage, wiki, page)
+        stage.add_each(wiki, _articles(api, wiki, titles), wikipedia.add_page)
     wikipedia.count_uses(stage)
 
 
@@ -133,13 +130,13 @@ def _name_like(video: Video) -> set[str]:
 
 
 def _look_up(
-    api: Api, language: str, phrases: Sequence[str], redirects: list[tuple[str, wikipedia.Page]]
+    api: Api, language: str, phrases: Sequence[str], redirects: list[wikipedia.Page]
 ) -> Iterator[str]:
     """The items that the phrases lead to. Other spellings of their titles go to `redirects`."""
     query = {"prop": "pageprops", "ppprop": "wikibase_item|disambiguation"}
     for answer in api.pages(language, phrases, redirects=1, converttitles=1, **query):
         for step in (*answer.get("converted", ()), *answer.get("redirects", ())):
-            redirects.append((f"{language}wiki", wikipedia.Page(step["from"], step["to"], "")))
+            redirects.append(wikipedia.Page(f"{language}wiki", step["from"], step["to"], ""))
         for page in answer.get("pages", ()):
             properties = page.get("pageprops", {})
             if "disambiguation" in properties:
@@ -158,12 +155,12 @@ def _classes_above(api: Api, items: list[wikidata.Item]) -> Iterator[wikidata.It
         seen |= ids
 
 
-def _articles(api: Api, language: str, titles: Sequence[str]) -> Iterator[wikipedia.Page]:
-    for answer in api.pages(language, titles, prop="revisions", rvprop="content", rvslots="main"):
+def _articles(api: Api, wiki: str, titles: Sequence[str]) -> Iterator[wikipedia.Page]:
+    for answer in api.pages(wiki[:2], titles, prop="revisions", rvprop="content", rvslots="main"):
         for page in answer.get("pages", ()):
             for revision in page.get("revisions", ()):
                 text = revision["slots"]["main"].get("content", "")
-                yield wikipedia.Page(page["title"], None, text)
+                yield wikipedia.Page(wiki, page["title"], None, text)
 
 
 def _batches(values: Sequence[str]) -> Iterator[str]:

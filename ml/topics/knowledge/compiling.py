@@ -8,12 +8,14 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import marisa_trie
+import msgspec
 
 from ml.topics.knowledge.entities import Kind
 from ml.topics.knowledge.staging import ADDING_UP, connect
 from ml.topics.knowledge.versions import FORMAT
 from ml.topics.phrases import phrase_of
 from ml.topics.relatedness import packed
+from storage.drafts import draft_path
 from storage.errors import ReelpulseError
 
 MAX_SENSES = 24
@@ -94,7 +96,7 @@ _GATHER_FACTS = f"""
     left join numbers on page = entity left join main.entities using (number) order by 1, 2;
     insert into temp.uses select * from stage.uses where true {ADDING_UP};
 """
-_SUMMARISE = f"""
+_GATHER_NEIGHBOURS = f"""
     insert or ignore into links select * from all_links order by target, source;
     drop table all_links;
     create index links_source on links (source);
@@ -102,61 +104,73 @@ _SUMMARISE = f"""
         fame = total, in_link_count = (select count(*) from links where target = number)
     from (select entity, sum(fame) as total from all_fame group by entity) where entity = number;
 
+    -- Most lists are empty, and are spared the call into Python.
     insert into neighbours
     select
         number, in_link_count,
-        (select packed(group_concat(source)) from (
-            select source from links where target = number order by 1 limit {IN_LINK_SAMPLE}
+        iif(in_link_count = 0, x'', (
+            select packed(group_concat(source)) from (
+                select source from links where target = number order by 1 limit {IN_LINK_SAMPLE}
+            )
         )),
-        (select packed(group_concat(target)) from links where source = number)
+        ifnull(
+            (select packed(group_concat(target)) from links where source = number group by source),
+            x''
+        )
     from entities;
+"""
+_GATHER_PHRASES = f"""
+    -- Its key keeps each phrase's senses together and the likeliest first, with no further sort.
+    create temp table senses (
+        phrase text, link_count int, is_slight int, popularity real, entity int, kind int,
+        shape int, primary key (phrase, link_count desc, is_slight, popularity desc, entity)
+    ) without rowid;
+    insert into senses
+    select phrase, link_count, kind >= {Kind.SURNAME:d}, fame + in_link_count, entity, kind, shape
+    from (
+        select phrase, entity, min(kind) as kind, min(shape) as shape, sum(link_count) as link_count
+        from all_names group by phrase, entity
+    )
+    cross join entities on number = entity
+    -- Words that one page alone uses for a link are often no name at all.
+    where kind < {Kind.LINK_TEXT:d} or link_count > 1;
 
     insert into phrases (phrase, senses, linked_count, page_count)
     select
-        phrase, json_group_array(json_array(entity, kind, shape, link_count, popularity)),
+        phrase, iif(sense_count > {MAX_SENSES}, likeliest(listed), listed),
         ifnull(linked_count, 0), ifnull(page_count, 0)
     from (
-        select named.*, fame + in_link_count as popularity, row_number() over (
-            partition by phrase
-            order by link_count desc, kind >= {Kind.SURNAME:d}, fame + in_link_count desc, number
-        ) as place
-        from (
-            select phrase, entity, min(kind) as kind, min(shape) as shape,
-                sum(link_count) as link_count
-            from all_names group by phrase, entity
-        ) as named
-        inner join entities on number = entity
-        -- Words that one page alone uses for a link are often no name at all.
-        where kind < {Kind.LINK_TEXT:d} or link_count > 1
+        select
+            phrase, count(*) as sense_count,
+            json_group_array(json_array(entity, kind, shape, link_count, popularity)) as listed
+        from senses group by phrase
     )
-    left join uses using (phrase)
-    where place <= {MAX_SENSES}
-    group by phrase;
+    left join uses using (phrase);
 """
 
 
 def compile_knowledge(stages: list[Path], version: str, target: Path) -> None:
     """Write the knowledge. Readers keep the old file until the new one is whole."""
-    draft = target.with_suffix(".part")
-    draft.unlink(missing_ok=True)
-    try:
-        with closing(connect(draft)) as database:
-            database.create_function("shuffled", 1, lambda text: zlib.crc32(text.encode()))
-            database.create_function("packed", 1, _packed)
-            database.executescript(f"pragma journal_mode = off; pragma user_version = {FORMAT};")
-            database.executescript(_SCHEMA)
-            _for_each(database, stages, _GATHER_ENTITIES)
-            database.executescript(_NUMBER_ENTITIES)
-            _for_each(database, stages, _GATHER_FACTS)
-            database.executescript(_SUMMARISE)
-            _index_phrases(database, version)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    with draft_path(target) as draft, closing(connect(draft)) as database:
+        database.create_function("shuffled", 1, lambda text: zlib.crc32(text.encode()))
+        database.create_function("packed", 1, _packed)
+        database.create_function("likeliest", 1, _likeliest)
+        database.executescript(f"pragma journal_mode = off; pragma user_version = {FORMAT};")
+        database.executescript(_SCHEMA)
+        _for_each(database, stages, _GATHER_ENTITIES)
+        database.executescript(_NUMBER_ENTITIES)
+        _for_each(database, stages, _GATHER_FACTS)
+        database.executescript(_GATHER_NEIGHBOURS)
+        database.executescript(_GATHER_PHRASES)
+        _index_phrases(database, version)
 
 
-def _packed(listed: str | None) -> bytes:
-    return packed(map(int, listed.split(","))) if listed else b""
+def _packed(listed: str) -> bytes:
+    return packed(map(int, listed.split(",")))
+
+
+def _likeliest(senses: str) -> str:
+    return msgspec.json.encode(msgspec.json.decode(senses)[:MAX_SENSES]).decode()
 
 
 def _for_each(database: sqlite3.Connection, stages: list[Path], script: str) -> None:

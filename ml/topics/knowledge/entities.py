@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
 import msgspec
@@ -82,21 +82,24 @@ def reference(entity_id: str) -> str:
 
 
 def without_qualifier(title: str) -> str:
-    return _QUALIFIER.sub("", title)
+    return _QUALIFIER.sub("", title) if ")" in title or "）" in title else title
 
 
-def names_of(entity: Entity) -> Iterator[tuple[str, Kind, Shape]]:
+def names_of(entity: Entity) -> Iterable[tuple[str, Kind, Shape]]:
     """Each phrase that can mean the entity, once."""
-    found: dict[str, tuple[Kind, Shape]] = {}
     titles = {without_qualifier(title) for title in (entity.enwiki, entity.zhwiki) if title}
+    found: dict[str, tuple[str, Kind, Shape]] = {}
     # Of one spelling's kinds, the surest comes last and stays.
     for name, kind in dict(sorted(_spellings(entity), reverse=True)).items():
+        if not can_be_spotted(phrase := phrase_of(name)):
+            continue
         shape = shape_of(name)
         if name in titles and name[1:].islower() and not entity.p31:
             shape = Shape.UNKNOWN
-        known_kind, known_shape = found.get(phrase := phrase_of(name), (kind, shape))
-        found[phrase] = min(kind, known_kind), min(shape, known_shape)
-    return ((phrase, *traits) for phrase, traits in found.items() if can_be_spotted(phrase))
+        if known := found.get(phrase):
+            kind, shape = min(kind, known[1]), min(shape, known[2])
+        found[phrase] = phrase, kind, shape
+    return found.values()
 
 
 def _spellings(entity: Entity) -> Iterator[tuple[str, Kind]]:
@@ -138,5 +141,5 @@ def _parts_of_name(label: str) -> Iterator[tuple[str, Kind]]:
 
 def _likeliest_label(names: list[str]) -> str | None:
     """The name of middling length: the shortest is often a code, and the longest a formality."""
-    worded = sorted(filter(lambda name: name[:1].isalnum(), names), key=len)
-    return worded[len(worded) // 2] if worded else None
+    worded = [name for name in names if name[:1].isalnum()]
+    return sorted(worded, key=len)[len(worded) // 2] if worded else None

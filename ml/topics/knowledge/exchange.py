@@ -1,14 +1,16 @@
 """Reads a folder in the exchange format, which docs/topic-knowledge.md describes."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from operator import itemgetter
 from pathlib import Path
 
 import msgspec
 
 from ml.topics.knowledge.entities import Entity, Kind, reference
 from ml.topics.knowledge.files import damaged, numbered_lines
-from ml.topics.knowledge.staging import Stage
+from ml.topics.knowledge.staging import Rows, Stage
 from ml.topics.knowledge.wikidata import add_statement
 from ml.topics.ordinary import ordinariness
 from ml.topics.phrases import Shape, can_be_spotted, phrase_of
@@ -16,8 +18,7 @@ from storage.errors import ReelpulseError
 from storage.tables import Damage, cell_text, open_source, read_tables
 
 _ENTITIES = "entities.jsonl"
-# Its rows are small, so the stage's limit on rows decides when to commit.
-_BATCH_SIZE = 100_000
+_decode_entity = msgspec.json.Decoder(Entity).decode
 # A folder merged from several extracts may hold one thing as an item and again as an article.
 # The item claims the article, unless it has a namesake or may be a band called Bread.
 _JOIN_NAMESAKES = """
@@ -40,24 +41,13 @@ def exchange_files(folder: Path) -> list[Path]:
 
 
 def stage_exchange(stage: Stage, folder: Path) -> None:
-    decoder = msgspec.json.Decoder(Entity)
     for path in _matching(folder, _ENTITIES):
-        for number, line in stage.remaining(path.name, numbered_lines(path), _BATCH_SIZE):
-            try:
-                entity = decoder.decode(line)
-            except (msgspec.DecodeError, UnicodeError) as error:
-                raise damaged(path, f"line {number}: {error}") from None
-            if not entity.id:
-                raise damaged(path, f"line {number} has an empty id")
-            stage.add_entity(entity)
-    for pattern, (columns, add) in _TABLES.items():
+        add = partial(_add_entity, path)
+        stage.add_each(path.name, numbered_lines(path), add, on_all_cores=True)
+    for pattern, (columns, add_cells) in _TABLES.items():
         for path in _matching(folder, pattern):
-            rows = _rows(path, columns.split())
-            for number, cells in stage.remaining(path.name, rows, _BATCH_SIZE):
-                try:
-                    add(stage, *cells)
-                except ValueError as error:
-                    raise damaged(path, f"line {number}: {error}") from None
+            lines = _table_lines(path, columns.split())
+            stage.add_each(path.name, lines, partial(_add_table_line, path, add_cells))
     stage.database.create_function("is_ordinary", 1, lambda word: ordinariness(word.lower()) > 0)
     stage.run_once("namesakes", _JOIN_NAMESAKES)
 
@@ -69,16 +59,37 @@ def _matching(folder: Path, pattern: str) -> list[Path]:
     return plain + [path for path in packed if path.with_suffix("") not in plain]
 
 
-def _rows(path: Path, columns: list[str]) -> Iterator[tuple[int, list[str]]]:
+def _add_entity(path: Path, rows: Rows, numbered: tuple[int, bytes]) -> None:
+    number, line = numbered
+    try:
+        entity = _decode_entity(line)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise damaged(path, f"line {number}: {error}") from None
+    if not entity.id:
+        raise damaged(path, f"line {number} has an empty id")
+    rows.add_entity(entity)
+
+
+def _add_table_line(
+    path: Path, add_cells: Callable[..., None], rows: Rows, numbered: tuple[int, Sequence[str]]
+) -> None:
+    number, cells = numbered
+    try:
+        add_cells(rows, *cells)
+    except ValueError as error:
+        raise damaged(path, f"line {number}: {error}") from None
+
+
+def _table_lines(path: Path, columns: list[str]) -> Iterator[tuple[int, Sequence[str]]]:
     with open_source(path) as source:
         for table in read_tables(source, {name.replace("_", "") for name in columns}):
             if missing := [name for name in columns if name not in table.columns]:
                 raise ReelpulseError(f"{path} has no column {missing[0]}: add it to the header.")
-            places = [table.columns.index(name) for name in columns]
+            wanted = itemgetter(*map(table.columns.index, columns))
             for number, cells in table.rows:
                 if isinstance(cells, Damage):
                     raise damaged(path, f"line {number}: {cells.reason}")
-                yield number, [cell_text(cells[place]) for place in places]
+                yield number, wanted(cells if table.is_text else list(map(cell_text, cells)))
 
 
 def _count(cell: str) -> int:
@@ -87,29 +98,29 @@ def _count(cell: str) -> int:
     return int(cell)
 
 
-def _add_link(stage: Stage, source: str, target: str) -> None:
-    stage.add("links", reference(source), reference(target))
+def _add_link(rows: Rows, source: str, target: str) -> None:
+    rows.add("links", reference(source), reference(target))
 
 
-def _add_anchor(stage: Stage, text: str, entity: str, link_count: str) -> None:
+def _add_anchor(rows: Rows, text: str, entity: str, link_count: str) -> None:
     if can_be_spotted(phrase := phrase_of(text)):
         traits = int(Kind.LINK_TEXT), int(Shape.UNKNOWN), _count(link_count)
-        stage.add("names", phrase, reference(entity), *traits)
+        rows.add("names", phrase, reference(entity), *traits)
 
 
-def _add_uses(stage: Stage, text: str, page_count: str, linked_count: str) -> None:
-    stage.add("uses", phrase_of(text), _count(linked_count), _count(page_count))
+def _add_uses(rows: Rows, text: str, page_count: str, linked_count: str) -> None:
+    rows.add("uses", phrase_of(text), _count(linked_count), _count(page_count))
 
 
 def _add_video_term(
-    stage: Stage, name: str, video_count: str, entity: str, title: str, verticals: str
+    rows: Rows, name: str, video_count: str, entity: str, title: str, verticals: str
 ) -> None:
     if not entity and title:
-        stage.add_entity(Entity(entity := f"enwiki:{title}", enwiki=title, label_en=name or None))
+        rows.add_entity(Entity(entity := f"enwiki:{title}", enwiki=title, label_en=name or None))
     if entity := reference(entity):
-        stage.add("fame", entity, math.sqrt(_count(video_count)))
+        rows.add("fame", entity, math.sqrt(_count(video_count)))
         for vertical in filter(None, verticals.split("|")):
-            stage.add("parents", entity, f"vertical.{vertical}")
+            rows.add("parents", entity, f"vertical.{vertical}")
 
 
 _TABLES: dict[str, tuple[str, Callable[..., None]]] = {

@@ -109,15 +109,20 @@ def _load(folder: Path, sources: list[Source], keep_others: bool) -> None:
                 raise ReelpulseError(f"{source.name} gave no article or item: check the source.")
         paths = list(map(str, source.paths))
         kept[source.name] = Loaded(source.edition, file_name, paths, datetime.now(UTC))
+    if lost := [name for name, source in kept.items() if not (stages / source.stage).exists()]:
+        raise ReelpulseError(f"{stages} has lost {lost[0]}: load that too, or use --only.")
     files = sorted(stages / source.stage for source in kept.values())
     version = digest(*(path.name for path in files))
     if not _is_compiled(folder, version):
+        # Of a load that was killed.
+        for draft in folder.glob(f".{knowledge_file(folder).name}.*.part"):
+            draft.unlink()
         compile_knowledge(files, version, knowledge_file(folder))
     write_private(folder / _CATALOGUE, msgspec.json.encode(kept))
     # Another source's unfinished stage stays, so that its load can go on.
     settled = {digest(name) for name in (before.keys() - kept.keys()) | {s.name for s in sources}}
     for path in set(stages.glob("*.sqlite")).difference(files):
-        if path.name.partition("-")[0] in settled:
+        if not keep_others or path.name.partition("-")[0] in settled:
             path.unlink()
 
 

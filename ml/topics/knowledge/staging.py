@@ -2,20 +2,26 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+from ml.cores import Item, core_count, forked_workers, in_order
 from ml.topics.knowledge.entities import Entity, names_of, reference
 
-Item = TypeVar("Item")
-
-# Rows are held in memory up to about this many.
+# The items that are held in memory together, and the rows between two commits.
+TURN_SIZE = 500
 BATCH_ROWS = 100_000
+# A third quicker than a statement for each row.
+_ROWS_A_STATEMENT = 50
+# One process reads and writes for all, and cannot keep more than these busy.
+_MOST_WORKERS = 4
 
 # Entities are referred to by id, or by page as in `enwiki:Title`. Compiling resolves them.
 _SCHEMA = """
+    pragma auto_vacuum = full;
     create table if not exists progress (step text primary key, done_count int, is_done int);
     create table if not exists entities (entity text, label_en text, label_zh text, about text);
     create table if not exists fame (entity text, fame real);
@@ -39,16 +45,14 @@ ADDING_UP = """
 """
 
 
-class Stage:
-    def __init__(self, path: Path) -> None:
-        self.database = connect(path)
-        self.database.executescript(_SCHEMA)
-        self._waiting: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
-        self._waiting_count = 0
+class Rows:
+    """On their way to a stage's tables."""
+
+    def __init__(self) -> None:
+        self.by_table: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
 
     def add(self, table: str, *row: Any) -> None:
-        self._waiting[table].append(row)
-        self._waiting_count += 1
+        self.by_table[table].append(row)
 
     def add_entity(self, entity: Entity) -> None:
         own = reference(entity.id)
@@ -61,42 +65,92 @@ class Stage:
         for parent in {*entity.p31, *entity.types_codex, *entity.subjects}:
             self.add("parents", own, parent)
 
-    def remaining(self, step: str, items: Iterable[Item], batch_size: int = 2000) -> Iterator[Item]:
-        """The items that an earlier try did not finish. Their rows commit with the progress."""
-        saved = self.database.execute("select * from progress where step = ?", [step]).fetchone()
-        _, done_count, is_done = saved or (step, 0, False)
+
+# How many items were taken, and the rows that they gave.
+Turn = tuple[int, Rows]
+
+
+class Stage:
+    def __init__(self, path: Path) -> None:
+        self.database = connect(path)
+        self.database.executescript(_SCHEMA)
+
+    def add_each(
+        self,
+        step: str,
+        items: Iterable[Item],
+        add: Callable[[Rows, Item], None],
+        *,
+        on_all_cores: bool = False,
+        turn_size: int | None = None,
+    ) -> None:
+        """Store the rows of the items that an earlier try did not finish, with the progress."""
+        done_count, is_done = self._progress(step)
         if is_done:
             return
-        for item in islice(items, done_count, None):
-            yield item
-            done_count += 1
-            if done_count % batch_size == 0 or self._waiting_count >= BATCH_ROWS:
+        turns, new_row_count = _batches(islice(items, done_count, None), turn_size or TURN_SIZE), 0
+        for count, rows in (_spread if on_all_cores else map)(partial(_take_turn, add), turns):
+            done_count += count
+            new_row_count += self._insert(rows)
+            if new_row_count >= BATCH_ROWS:
                 self._commit(step, done_count, is_done=False)
+                new_row_count = 0
         self._commit(step, done_count, is_done=True)
 
     def run_once(self, step: str, statement: str) -> None:
-        for _ in self.remaining(step, [statement]):
+        _, is_done = self._progress(step)
+        if not is_done:
             self.database.execute(statement)
+            self._commit(step, 1, is_done=True)
 
     def close(self) -> None:
         self.database.close()
 
-    def _commit(self, step: str, done_count: int, is_done: bool) -> None:
-        for table, rows in self._waiting.items():
-            places = ", ".join("?" * len(rows[0]))
+    def _progress(self, step: str) -> tuple[int, bool]:
+        query = "select done_count, is_done from progress where step = ?"
+        return self.database.execute(query, [step]).fetchone() or (0, False)
+
+    def _insert(self, rows: Rows) -> int:
+        for table, values in rows.by_table.items():
+            places = f"({', '.join('?' * len(values[0]))})"
             ending = ADDING_UP if table == "uses" else ""
-            self.database.executemany(f"insert into {table} values ({places}) {ending}", rows)
+            for some in _batches(values, _ROWS_A_STATEMENT):
+                statement = f"insert into {table} values {', '.join([places] * len(some))} {ending}"
+                self.database.execute(statement, list(chain.from_iterable(some)))
+        return sum(map(len, rows.by_table.values()))
+
+    def _commit(self, step: str, done_count: int, *, is_done: bool) -> None:
         self.database.execute("replace into progress values (?, ?, ?)", [step, done_count, is_done])
         self.database.commit()
-        self._waiting.clear()
-        self._waiting_count = 0
+
+
+def _batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    return iter(lambda: list(islice(remaining, size)), [])
+
+
+def _take_turn(add: Callable[[Rows, Item], None], items: list[Item]) -> Turn:
+    rows = Rows()
+    for item in items:
+        add(rows, item)
+    return len(items), rows
+
+
+def _spread(take_turn: Callable[[list[Item]], Turn], turns: Iterator[list[Item]]) -> Iterator[Turn]:
+    """The first turn is taken here, so that a small source starts no worker."""
+    yield from map(take_turn, islice(turns, 1))
+    if (count := core_count(_MOST_WORKERS)) == 1:
+        yield from map(take_turn, turns)
+        return
+    with forked_workers(count) as workers:
+        yield from in_order(workers, take_turn, turns, ahead=2 * count)
 
 
 def connect(path: Path) -> sqlite3.Connection:
     """A connection that sorts on disk, past a cache of 64 MB."""
     database = sqlite3.connect(path)
     database.executescript("""
-        pragma auto_vacuum = full; pragma cache_size = -64000; pragma synchronous = normal;
-        pragma temp_store = file;
+        pragma cache_size = -64000; pragma synchronous = normal; pragma temp_store = file;
+        pragma temp.cache_size = -64000; pragma temp.journal_mode = off; pragma threads = 2;
     """)
     return database

@@ -1,6 +1,7 @@
 """Reads Wikidata's items, from its JSON dump or from an answer of its API."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import msgspec
 
 from ml.topics.knowledge.entities import Entity, reference
 from ml.topics.knowledge.files import damaged, numbered_lines, unpacked
-from ml.topics.knowledge.staging import Stage
+from ml.topics.knowledge.staging import Rows, Stage
 
 # `mul` holds the names that are the same in every language.
 ENGLISH = ("en", "mul")
@@ -76,13 +77,11 @@ class Answer(msgspec.Struct):
     entities: dict[str, Item]
 
 
+_decode_item = msgspec.json.Decoder(Item).decode
+
+
 def stage_dump(stage: Stage, path: Path) -> None:
-    decoder = msgspec.json.Decoder(Item)
-    for number, line in stage.remaining(str(path), _item_lines(path)):
-        try:
-            add_item(stage, decoder.decode(line))
-        except (msgspec.DecodeError, UnicodeError) as error:
-            raise damaged(path, f"line {number}: {error}") from None
+    stage.add_each(str(path), _item_lines(path), partial(_add_line, path), on_all_cores=True)
 
 
 def stage_saved_answer(stage: Stage, path: Path) -> None:
@@ -91,11 +90,10 @@ def stage_saved_answer(stage: Stage, path: Path) -> None:
             answer = msgspec.json.decode(stream.read(), type=Answer)
         except (msgspec.DecodeError, UnicodeError) as error:
             raise damaged(path, error) from None
-    for item in stage.remaining(str(path), answer.entities.values()):
-        add_item(stage, item)
+    stage.add_each(str(path), answer.entities.values(), add_item)
 
 
-def add_item(stage: Stage, item: Item) -> None:
+def add_item(rows: Rows, item: Item) -> None:
     """Keep an item that has an article or a Chinese name. Of other classes, keep the parents."""
     statements = list(item.statements())
     classes = [value for name, value in statements if name == "P31"]
@@ -116,17 +114,25 @@ def add_item(stage: Stage, item: Item) -> None:
         p31=classes,
     )
     if entity.pages or chinese:
-        stage.add_entity(entity)
+        rows.add_entity(entity)
     else:
         statements = [(name, value) for name, value in statements if name == "P279"]
     for name, value in statements:
-        add_statement(stage, item.id, name, value)
+        add_statement(rows, item.id, name, value)
 
 
-def add_statement(stage: Stage, subject: str, name: str, value: str) -> None:
-    stage.add("links", reference(subject), reference(value))
+def add_statement(rows: Rows, subject: str, name: str, value: str) -> None:
+    rows.add("links", reference(subject), reference(value))
     if name in UPWARD:
-        stage.add("parents", reference(subject), value)
+        rows.add("parents", reference(subject), value)
+
+
+def _add_line(path: Path, rows: Rows, numbered: tuple[int, bytes]) -> None:
+    number, line = numbered
+    try:
+        add_item(rows, _decode_item(line))
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise damaged(path, f"line {number}: {error}") from None
 
 
 def _item_lines(path: Path) -> Iterator[tuple[int, bytes]]:

@@ -13,7 +13,7 @@ import marisa_trie
 from ml.topics.knowledge import wikitext
 from ml.topics.knowledge.entities import Entity, Kind, reference, without_qualifier
 from ml.topics.knowledge.files import damaged, unpacked
-from ml.topics.knowledge.staging import Stage
+from ml.topics.knowledge.staging import Rows, Stage
 from ml.topics.phrases import MAX_PHRASE_LENGTH, Shape, can_be_spotted, phrase_of, shape_of
 from storage.errors import ReelpulseError
 
@@ -33,6 +33,7 @@ _COUNT_LINKED_USES = f"""
 
 
 class Page(NamedTuple):
+    wiki: str
     title: str
     redirect: str | None
     text: str
@@ -50,17 +51,16 @@ def wiki_of(path: Path, opening: str) -> str:
 
 def stage_dumps(stage: Stage, wiki: str, paths: list[Path]) -> None:
     for path in paths:
-        for page in stage.remaining(str(path), read_pages(path)):
-            add_page(stage, wiki, page)
+        stage.add_each(str(path), read_pages(path, wiki), add_page, on_all_cores=True)
     # A part of a dump links to articles in the other parts.
     stage.run_once("finding absent pages", _FIND_ABSENT_PAGES)
     absent = stage.database.execute("select page from absent")
-    for (target,) in stage.remaining("adding absent pages", absent):
-        stage.add_entity(_entity(*target.split(":", 1)))
+    entities = (_entity(*page.split(":", 1)) for (page,) in absent)
+    stage.add_each("adding absent pages", entities, Rows.add_entity)
     count_uses(stage)
 
 
-def read_pages(path: Path) -> Iterator[Page]:
+def read_pages(path: Path, wiki: str) -> Iterator[Page]:
     """The articles and redirects, one in memory at a time."""
     with unpacked(path) as stream:
         try:
@@ -68,26 +68,27 @@ def read_pages(path: Path) -> Iterator[Page]:
             for event, element in events:
                 if event == "end" and element.tag.rpartition("}")[2] == "page":
                     if element.findtext("{*}ns", "0") == "0":
-                        yield _page(element)
+                        yield _page(wiki, element)
                     root.clear()
         except ParseError as error:
             raise damaged(path, error) from None
 
 
-def add_page(stage: Stage, wiki: str, page: Page) -> None:
+def add_page(rows: Rows, page: Page) -> None:
+    wiki = page.wiki
     own = reference(f"{wiki}:{page.title}")
     if page.redirect is not None:
-        stage.add("redirects", own, reference(f"{wiki}:{wikitext.normal_title(page.redirect)}"))
+        rows.add("redirects", own, reference(f"{wiki}:{wikitext.normal_title(page.redirect)}"))
         if can_be_spotted(phrase := phrase_of(without_qualifier(page.title))):
             shape = Shape.UPPER if page.title.isupper() else Shape.UNKNOWN
-            stage.add("names", phrase, own, int(Kind.ALIAS), int(shape), 0)
+            rows.add("names", phrase, own, int(Kind.ALIAS), int(shape), 0)
     elif wikitext.is_disambiguation(page.text):
-        stage.add("redirects", own, None)
+        rows.add("redirects", own, None)
     else:
-        stage.add_entity(_entity(wiki, page.title))
+        rows.add_entity(_entity(wiki, page.title))
         text = wikitext.visible(page.text)
-        _add_links(stage, wiki, own, text)
-        stage.add("prose", zlib.compress(phrase_of(wikitext.prose_of(text)).encode(), 1))
+        _add_links(rows, wiki, own, text)
+        rows.add("prose", zlib.compress(phrase_of(wikitext.prose_of(text)).encode(), 1))
 
 
 def count_uses(stage: Stage) -> None:
@@ -96,19 +97,23 @@ def count_uses(stage: Stage) -> None:
     stage.run_once("linked uses", _COUNT_LINKED_USES)
     trie = marisa_trie.Trie(phrase for (phrase,) in database.execute("select phrase from uses"))
     ((page_count,),) = database.execute("select count(*) from prose")
-    for first in stage.remaining("all uses", range(0, page_count, _PAGES_A_COUNT), batch_size=1):
+
+    def add_uses(rows: Rows, first: int) -> None:
         counts: Counter[str] = Counter()
         query = "select packed from prose where rowid > ? limit ?"
         for (packed,) in database.execute(query, [first, _PAGES_A_COUNT]):
             counts.update(_phrases_in(zlib.decompress(packed).decode(), trie))
         for phrase, count in sorted(counts.items()):
-            stage.add("uses", phrase, 0, count)
+            rows.add("uses", phrase, 0, count)
+
+    stage.add_each("all uses", range(0, page_count, _PAGES_A_COUNT), add_uses, turn_size=1)
     stage.run_once("tidying", "delete from prose")
 
 
-def _page(element: Element) -> Page:
+def _page(wiki: str, element: Element) -> Page:
     redirect = element.find("{*}redirect")
     return Page(
+        wiki,
         element.findtext("{*}title", ""),
         None if redirect is None else redirect.get("title", ""),
         element.findtext("{*}revision/{*}text", ""),
@@ -121,16 +126,16 @@ def _entity(wiki: str, title: str) -> Entity:
     return Entity(f"{wiki}:{title}", enwiki=title)
 
 
-def _add_links(stage: Stage, wiki: str, own: str, text: str) -> None:
+def _add_links(rows: Rows, wiki: str, own: str, text: str) -> None:
     anchors = {
         (phrase_of(words), reference(f"{wiki}:{title}")): shape_of(words)
         for title, words in wikitext.links_in(text)
     }
     for target in dict.fromkeys(target for _, target in anchors):
-        stage.add("links", own, target)
+        rows.add("links", own, target)
     for (phrase, target), shape in anchors.items():
         if can_be_spotted(phrase):
-            stage.add("names", phrase, target, int(Kind.LINK_TEXT), int(shape), 1)
+            rows.add("names", phrase, target, int(Kind.LINK_TEXT), int(shape), 1)
 
 
 def _phrases_in(prose: str, trie: marisa_trie.Trie) -> set[str]:

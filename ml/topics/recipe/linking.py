@@ -10,12 +10,12 @@ from scipy.optimize import minimize
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from ml.arrays import Floats
 from ml.topics.disambiguation import EVIDENCE
 from ml.topics.knowledge.store import Knowledge
 from ml.topics.linker import Linker
 from ml.topics.priors import Cues, Priors, Setting, Weights, sense_cues, spot_cues
 from ml.topics.recipe.gold import HALVED_SETS, GoldMention, GoldText, read_gold
-from ml.topics.relatedness import Floats
 from ml.topics.spotting import find_phrases, lines_of
 
 _SENTENCE = re.compile(r".+?(?:[a-z]{2}[.!?] |$)", re.MULTILINE)

@@ -28,7 +28,8 @@ def ordinary_words(data: Path) -> list[str]:
 
 
 def _texts(data: Path) -> Iterator[str]:
-    for page in read_pages(data / "raw_format_samples" / "enwiki_pages_articles_sample.xml.bz2"):
+    sample = data / "raw_format_samples" / "enwiki_pages_articles_sample.xml.bz2"
+    for page in read_pages(sample, "enwiki"):
         yield wikitext.prose_of(wikitext.visible(page.text))
     with gzip.open(data / "video_metadata" / "youtube_titles_with_comments.jsonl.gz") as videos:
         for line in videos:

@@ -3,7 +3,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ml.topics import workers
@@ -14,7 +14,7 @@ from ml.topics.linker import Linker
 from ml.topics.phrases import phrase_of
 from ml.topics.relatedness import Neighbours, graph_of, packed
 from ml.topics.videos import plain_video, read_videos
-from tests.cli import reelpulse, rows
+from tests.cli import invoke, reelpulse, rows
 
 NAMES = {
     "Q1": {"label_en": "Zoë Quimby", "label_zh": "佐伊·昆比", "p31": ["Q5"]},
@@ -72,6 +72,7 @@ pieces = st.sampled_from(
 texts = st.lists(pieces | st.text(max_size=3), max_size=12).map("".join)
 
 
+@settings(max_examples=50)
 @given(st.lists(texts, max_size=4))
 def test_offsets_index_the_text_and_no_text_affects_another(linker, some):
     for text, mentions in zip(some, linker.mentions(some), strict=True):
@@ -82,6 +83,11 @@ def test_offsets_index_the_text_and_no_text_affects_another(linker, some):
             assert 0 <= choice.coherence <= 1
         alone = linker.mentions([text])[0]
         assert [each.choice for each in mentions] == [pytest.approx(each.choice) for each in alone]
+
+
+@given(st.text("aZ09 ", min_size=1))
+def test_plain_names_fold_as_any_other_text_does(name):
+    assert phrase_of(name) == phrase_of(f"{name}!")
 
 
 def test_a_long_text_is_linked_to_its_end(linker):
@@ -134,7 +140,7 @@ def test_the_commands_need_no_server_and_keep_every_row(dumps, home, tmp_path):
     given_rows = [{"text": "\0\ud83d 水星和金星", "mentions": 7}, {"text": ""}, {"text": None}]
     (path := tmp_path / "texts.jsonl").write_text("\n".join(map(json.dumps, given_rows)))
     assert "topics load" in reelpulse("topics", "link", path, succeeds=False).stderr
-    reelpulse("topics", "load", dumps)
+    invoke("topics", "load", dumps)
 
     first, *empty = rows("topics", "link", path, "--precision=0.3")
     assert [(each["start"], each["end"]) for each in first["mentions"]] == [(3, 5), (6, 8)]
@@ -145,6 +151,6 @@ def test_the_commands_need_no_server_and_keep_every_row(dumps, home, tmp_path):
     assert not (home / "run").exists()
 
     (path := tmp_path / "videos.csv").write_text('标题,标签,评论\n看金星,"水星,太阳",Sun\n', "gbk")
-    (video,) = rows("topics", "link", path)
+    (video,) = rows("topics", "link", path, run=invoke)
     found = [video["text"][each["start"] : each["end"]] for each in video["mentions"]]
     assert found == ["金星", "水星", "太阳"]

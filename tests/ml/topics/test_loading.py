@@ -1,5 +1,6 @@
 import bz2
 import json
+import shutil
 import sqlite3
 import tracemalloc
 from contextlib import closing
@@ -10,7 +11,7 @@ from filelock import FileLock
 
 from ml.topics.categories import Categories
 from ml.topics.knowledge import compiling, staging, wikipedia
-from ml.topics.knowledge.loading import load, loaded_sources, sources_at
+from ml.topics.knowledge.loading import DEMO_KNOWLEDGE, load, loaded_sources, sources_at
 from ml.topics.knowledge.store import Knowledge
 from ml.topics.knowledge.versions import knowledge_file, knowledge_version
 from ml.topics.phrases import phrase_of
@@ -32,6 +33,11 @@ def link_counts(knowledge, name):
 def content(folder):
     with closing(sqlite3.connect(knowledge_file(folder))) as database:
         return [line for line in database.iterdump() if '"facts"' not in line]
+
+
+def take_turns(monkeypatch, size, core_count):
+    monkeypatch.setattr(staging, "TURN_SIZE", size)
+    monkeypatch.setattr(staging, "core_count", lambda most: core_count)
 
 
 def test_links_give_commonness_link_probability_and_in_links(tiny):
@@ -72,8 +78,18 @@ def test_sources_add_up_in_any_order_and_a_wiki_replaces_its_own(dumps, tmp_path
     assert content(apart) == content(together)
     assert len(list((apart / "sources").iterdir())) == 3
 
+    for left_by_a_kill in ("sources/unfinished.sqlite", ".knowledge.sqlite.x.part"):
+        (apart / left_by_a_kill).touch()
     load(apart, sources_at([older]), keep_others=False)
+    assert not list(apart.glob("*.part"))
     assert Knowledge(apart).entity_count == len(list((apart / "sources").iterdir())) == 1
+
+
+def test_a_source_whose_rows_were_deleted_is_named(dumps, tmp_path):
+    load(tmp_path, sources_at([dumps / "zh.xml"]))
+    shutil.rmtree(tmp_path / "sources")
+    with pytest.raises(ReelpulseError, match="has lost zhwiki"):
+        load(tmp_path, sources_at([dumps / "items.json.gz"]))
 
 
 def test_a_stopped_load_goes_on_and_ends_as_an_unbroken_one(dumps, tmp_path, monkeypatch):
@@ -82,13 +98,14 @@ def test_a_stopped_load_goes_on_and_ends_as_an_unbroken_one(dumps, tmp_path, mon
     load(tmp_path, sources)
     add_page, titles = wikipedia.add_page, []
 
-    def stop_once(stage, wiki, page):
-        add_page(stage, wiki, page)
+    def stop_once(rows, page):
+        add_page(rows, page)
         titles.append(page.title)
         if len(titles) == 7:
             raise KeyboardInterrupt
 
     monkeypatch.setattr(staging, "BATCH_ROWS", 1)
+    take_turns(monkeypatch, size=1, core_count=1)
     monkeypatch.setattr(wikipedia, "add_page", stop_once)
     with pytest.raises(KeyboardInterrupt):
         load(stopped, sources)
@@ -98,8 +115,20 @@ def test_a_stopped_load_goes_on_and_ends_as_an_unbroken_one(dumps, tmp_path, mon
     assert content(stopped) == content(tmp_path)
 
 
+def test_workers_load_as_one_process_does_and_name_a_bad_line(dumps, tmp_path, monkeypatch):
+    load(tmp_path, sources := sources_at([dumps, DEMO_KNOWLEDGE]))
+    take_turns(monkeypatch, size=2, core_count=2)
+    (spread := tmp_path / "spread").mkdir()
+    load(spread, sources)
+    assert content(spread) == content(tmp_path)
+
+    (spread / "entities.jsonl").write_text('{"id": "Q1"}\n' * 8 + "{")
+    with pytest.raises(ReelpulseError, match="line 9"):
+        load(spread, sources_at([spread]))
+
+
 def test_memory_does_not_grow_with_the_dump(tmp_path, monkeypatch):
-    monkeypatch.setattr(staging, "BATCH_ROWS", 100)
+    take_turns(monkeypatch, size=10, core_count=2)
     peaks = []
     for count in (100, 1000):
         pages = {f"Page {number}": f"[[Page 1]] <!-- {'x' * 5000} -->" for number in range(count)}
@@ -109,6 +138,14 @@ def test_memory_does_not_grow_with_the_dump(tmp_path, monkeypatch):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < peaks[0] + path.stat().st_size / 10
+
+
+def test_a_name_of_many_things_keeps_the_best_known(tmp_path):
+    bands = ({"id": f"band {n}", "label_en": "Blorp", "sitelink_count": n} for n in range(30))
+    (tmp_path / "entities.jsonl").write_text("\n".join(map(json.dumps, bands)))
+    load(tmp_path, sources_at([tmp_path]))
+    kept = list(link_counts(Knowledge(tmp_path), "Blorp"))
+    assert kept == [f"band {n}" for n in reversed(range(30))][: compiling.MAX_SENSES]
 
 
 def test_a_folder_is_read_as_a_spreadsheet_saves_it(tmp_path):
