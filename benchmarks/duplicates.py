@@ -8,17 +8,17 @@ saw. With a cache, a later run reuses the copies and the training features.
 
 import argparse
 import tempfile
-import time
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path
 
-import duplicates_pdq as pdq
 import numpy as np
-from duplicates_copies import RECIPES, Copy, copies_of, frames_of, with_intro
 from joblib import Memory
 
+from benchmarks import duplicates_pdq as pdq
+from benchmarks.duplicates_copies import RECIPES, Copy, copies_of, frames_of, with_intro
+from benchmarks.timing import stopwatch
 from ml.duplicates.catalogue import PATIENCE, Catalogue
 from ml.duplicates.comparison import compare
 from ml.duplicates.fingerprints import Fingerprint, fingerprint, fingerprint_of, keyframes_of
@@ -196,9 +196,9 @@ def search(corpus: Corpus) -> None:
 
 def timed(work: Callable, argument: object) -> tuple:
     """The result, and the seconds that it took by the clock and of CPU."""
-    before = np.array([time.perf_counter(), time.process_time()])
-    result = work(argument)
-    return result, np.array([time.perf_counter(), time.process_time()]) - before
+    with stopwatch() as cost:
+        result = work(argument)
+    return result, np.array([cost.seconds, cost.cpu_seconds])
 
 
 def main() -> None:

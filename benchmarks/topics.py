@@ -10,17 +10,12 @@ import argparse
 import bz2
 import gzip
 import json
-import os
-import resource
-import subprocess
-import sys
 import tempfile
-import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
-import topics_gold as gold
-
+from benchmarks import topics_gold as gold
+from benchmarks.timing import REELPULSE, Cost, cost_of
 from ml.topics.candidates import read
 from ml.topics.filtering import load_filter
 from ml.topics.knowledge.store import Knowledge
@@ -83,7 +78,8 @@ def videos(data: Path, home: Path) -> None:
 
 
 def speed(data: Path, home: Path) -> None:
-    _run(home, "load", data / "kb")
+    cost = _run(home, "load", data / "kb")
+    print(f"loading: {cost.seconds:.1f} s ({cost.cpu_seconds:.1f} CPU-s), {cost.megabytes} MB")
     full = [row for name in RECORDS for row in read_records(data, name)]
     with gzip.open(data / "video_metadata" / "youtube_titles_with_comments.jsonl.gz") as lines:
         titles = [{"title": json.loads(line)["title"]} for line in lines]
@@ -91,10 +87,10 @@ def speed(data: Path, home: Path) -> None:
     for name, rows in files.items():
         path = home / "videos.jsonl"
         path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-        seconds, cpu_seconds = _run(home, "link", path, "--format=jsonl")
+        cost = _run(home, "link", path, "--format=jsonl")
         print(
-            f"{name}: {len(rows):,} in {seconds:.2f} s ({cpu_seconds:.2f} CPU-s), "
-            f"{len(rows) / seconds:,.1f} a second, start-up included"
+            f"{name}: {len(rows):,} in {cost.seconds:.2f} s ({cost.cpu_seconds:.2f} CPU-s), "
+            f"{len(rows) / cost.seconds:,.1f} a second, start-up included"
         )
 
 
@@ -108,10 +104,10 @@ def dumps(data: Path, home: Path) -> None:
     chinese = home / "zhwiki.xml.bz2"
     chinese.write_bytes(bz2.compress(f"<mediawiki>{copies}</mediawiki>".encode()))
 
-    _, fixed = _run(home / "empty", "load", samples / "zhwiki_one_page.xml")
+    fixed = _run(home / "empty", "load", samples / "zhwiki_one_page.xml").cpu_seconds
     rates, disk = {}, {}
     for path in (english, chinese, samples / "wikidata_dump_100_items.json.bz2"):
-        _, cpu_seconds = _run(own := home / f"of {path.name}", "load", path)
+        cpu_seconds = _run(own := home / f"of {path.name}", "load", path).cpu_seconds
         size = _unpacked_size(path)
         rates[path] = size / (cpu_seconds - fixed)
         disk[path] = sum(file.stat().st_size for file in own.rglob("*.sqlite")) / size
@@ -142,14 +138,8 @@ def _unpacked_size(path: Path) -> int:
     return len(bz2.decompress(path.read_bytes()))
 
 
-def _run(home: Path, *arguments: object) -> tuple[float, float]:
-    """Run a topics command, and give its seconds on the clock and of CPU."""
-    command = [Path(sys.executable).with_name("reelpulse"), "topics", *map(str, arguments)]
-    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    environment = os.environ | {"REELPULSE_HOME": str(home)}
-    subprocess.run(command, env=environment, check=True, capture_output=True)
-    seconds, after = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
-    return seconds, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+def _run(home: Path, *arguments: object) -> Cost:
+    return cost_of(REELPULSE, "topics", *arguments, home=home)
 
 
 def main() -> None:

@@ -100,9 +100,9 @@ def _local_graph(document: dict) -> dict[int, Neighbours]:
     }
 
 
-def gold_counts(data: Path, linker: Linker, name: str, *, is_training: bool = False) -> dict:
+def gold_counts(data: Path, linker: Linker, name: str) -> dict:
     """For each system, the counts from which `scores` are made."""
-    texts = read_gold(data, name, is_training=is_training)
+    texts = read_gold(data, name)
     with gzip.open(data / "peers" / "elevant_predictions.jsonl.gz") as lines:
         peers = [row for row in map(json.loads, lines) if row["set"] == name]
     by_id = defaultdict(dict)

@@ -8,11 +8,8 @@ so only a first run is slow. Every setting is chosen inside the training part of
 """
 
 import argparse
-import os
 import subprocess
-import sys
 import tempfile
-import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,9 +19,10 @@ from scipy.stats import rankdata, spearmanr
 from sklearn.metrics import f1_score
 from sklearn.model_selection import GroupKFold, StratifiedKFold
 
+from benchmarks.timing import REELPULSE, Cost, cost_of, stopwatch
 from benchmarks.visual_reactions import FOLDS, Rows, on_titles, planted
+from ml.arrays import Floats
 from ml.video.decoding import Clip
-from ml.visual.arrays import Floats
 from ml.visual.bank import PLAIN_PROMPTS, PairBank, prompt_vectors
 from ml.visual.encoder.runtime import Encoder, thread_count
 from ml.visual.faults import soundness
@@ -40,7 +38,6 @@ from storage.settings import Settings
 from tests.clips import write_clip
 from tests.ml.visual import spoiling
 
-REELPULSE = Path(sys.executable).with_name("reelpulse")
 PEER = Path(__file__).with_name("visual_peer.py")
 THEME_FOLDS = GroupKFold(FOLDS, shuffle=True, random_state=0)
 TIMED_PICTURES = 48
@@ -206,44 +203,33 @@ def speed(data: Path, peer: str | None) -> None:
     """Ours decodes, embeds, measures, judges and stores. The peer only decodes and embeds."""
     files = sorted((data / "images/oasis").iterdir())[:TIMED_PICTURES]
 
-    def clocks() -> Floats:
-        return np.array([time.perf_counter(), sum(os.times()[:4])])
+    def row(what: str, count: int, cost: Cost) -> tuple[object, ...]:
+        return what, count, cost.seconds, cost.cpu_seconds, count / cost.seconds
 
     def rows(scratch: Path) -> Rows:
         settings, judge = Settings(home=scratch / "loaded"), Judge()
         (encoder := Encoder(settings)).load()
-        started = clocks()
-        for sighting in Sightings(settings, encoder).of_files(files):
-            judge.verdict(sighting)
-        ours = clocks() - started
-        yield "ours, loaded", len(files), *ours, len(files) / ours[0], None, None
+        with stopwatch() as ours:
+            for sighting in Sightings(settings, encoder).of_files(files):
+                judge.verdict(sighting)
+        yield row("ours, loaded", len(files), ours)
         if peer:
-            started = clocks()
-            theirs = np.array(run_peer(peer, scratch / "peer.npy", files))
-            whole = clocks() - started
-            yield (
-                "transformers, loaded",
-                len(files),
-                *theirs,
-                len(files) / theirs[0],
-                *theirs / ours,
-            )
-            yield "transformers, whole", len(files), *whole, len(files) / whole[0], None, None
+            with stopwatch() as whole:
+                theirs = Cost(*run_peer(peer, scratch / "peer.npy", files))
+            print(f"Loaded, ours is {theirs.seconds / ours.seconds:.1f} times as fast.")
+            yield row("transformers, loaded", len(files), theirs)
+            yield row("transformers, whole", len(files), whole)
         for name, home, given in (
             ("command", "one", files[:1]),
             ("command", "all", files),
             ("command, seen before", "all", files),
         ):
-            started, variables = clocks(), os.environ | {"REELPULSE_HOME": str(scratch / home)}
-            command = [REELPULSE, "visual", "score", *given]
-            subprocess.run(command, env=variables, check=True, capture_output=True)
-            taken = clocks() - started
-            yield name, len(given), *taken, len(given) / taken[0], None, None
+            cost = cost_of(REELPULSE, "visual", "score", *given, home=scratch / home)
+            yield row(name, len(given), cost)
 
     with tempfile.TemporaryDirectory() as scratch:
         print(f"On {thread_count()} cores:")
-        columns = "what pictures seconds cpu_seconds a_second times_ours cpu_times_ours"
-        show(columns, rows(Path(scratch)))
+        show("what pictures seconds cpu_seconds a_second", rows(Path(scratch)))
 
 
 if __name__ == "__main__":

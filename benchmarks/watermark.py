@@ -10,7 +10,6 @@ import argparse
 import csv
 import hashlib
 import tempfile
-import time
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import islice
@@ -21,6 +20,7 @@ import av
 import numpy as np
 from PIL import Image
 
+from benchmarks.timing import stopwatch
 from ml.video.decoding import Pixels
 from ml.watermark.marking import Marker
 from ml.watermark.reading import least_score, scores
@@ -135,10 +135,9 @@ def measure(videos: Path, splits: list[str], names: list[str], scratch: Path) ->
     for row in rows:
         original, copy = excerpt_of(videos / row["file"]), scratch / "copy.mp4"
         secrets = [f"{row['file']} {number}".encode() for number in range(LICENSEE_COUNT)]
-        started = time.process_time()
-        with copy.open("wb") as target:
+        with stopwatch() as marking, copy.open("wb") as target:
             reference = write_marked_copy(original, target, secrets[0])
-        marking_seconds += time.process_time() - started
+        marking_seconds += marking.cpu_seconds
         (unmarked, rate), (marked, _) = read(original), read(copy)
         qualities.append(psnr(unmarked, secrets[0]))
         for name in names:
