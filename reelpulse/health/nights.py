@@ -1,7 +1,7 @@
 """How the last night went, and the stages that follow it."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
 
@@ -9,7 +9,7 @@ from croniter import croniter_range
 
 from reelpulse.health.finding import Finding
 from reelpulse.runs.follow import INTERRUPTED, failure_of
-from reelpulse.runs.history import UNFINISHED, is_paused, latest_run
+from reelpulse.runs.history import UNFINISHED, is_paused, last_collected_at, latest_run
 from reelpulse.runs.lock import is_run_locked
 from reelpulse.runs.optional import OPTIONAL_STAGES, why_skipped
 from reelpulse.services import airflow
@@ -27,7 +27,7 @@ def last_run(settings: Settings) -> Finding:
     if (run := latest_run(settings)) is None:
         return Finding("last run", "none", "Start one with `reelpulse run`.")
     finding = _outcome(settings, "last run", run)
-    if finding.state == "success" and (count := _nights_missed(settings, run.start_date)):
+    if finding.state == "success" and (count := _nights_missed(settings)):
         cure = "Unpause the nightly DAG" if is_paused(settings) else "`reelpulse up` catches up"
         return Finding("last run", "late", f"{finding.detail} Nights missed: {count}. {cure}.")
     return finding
@@ -84,7 +84,8 @@ def _outcome(settings: Settings, part: str, run: Any) -> Finding:
     return Finding(part, run.state, run.start_date and f"Started {run.start_date:%Y-%m-%d %H:%M}.")
 
 
-def _nights_missed(settings: Settings, since: datetime) -> int:
-    start, end = (t.astimezone(settings.timezone) for t in (since, datetime.now(UTC) - _GRACE))
+def _nights_missed(settings: Settings) -> int:
+    start = last_collected_at(settings).astimezone(settings.timezone)
+    end = datetime.now(settings.timezone) - _GRACE
     due = croniter_range(start, end, settings.schedule, exclude_ends=True) if start < end else ()
     return len(list(islice(due, _MOST_COUNTED_NIGHTS)))

@@ -1,5 +1,6 @@
 """Reads the DAGs' runs from Airflow's database, whether or not Airflow is running."""
 
+from datetime import datetime
 from typing import Any
 
 from storage.connections import airflow_login, transaction
@@ -28,6 +29,19 @@ def latest_run(
             return None
         work.execute(_RUNS, {"dag_id": dag_id, "request": request})
         return work.fetchone()
+
+
+def last_collected_at(settings: Settings) -> datetime:
+    """When a night last started. A replay or an erasure collects nothing, so it makes none up."""
+    with transaction(settings, airflow_login(settings)) as work:
+        work.execute("""
+            select coalesce(max(start_date) filter (
+                where (conf @> '{"crawl": false}' or conf @> '{"replay": true}') is not true
+            ), min(start_date))
+            from dag_run where dag_id = 'nightly'
+        """)
+        started_at: datetime = work.fetchall()[0][0]
+        return started_at
 
 
 def is_paused(settings: Settings) -> bool:

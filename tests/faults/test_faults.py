@@ -89,6 +89,11 @@ class Home:
         server.kill()
         wait_for_end([server])
 
+    def in_airflow(self, query):
+        with transaction(self.settings, airflow_login(self.settings)) as work:
+            work.execute(query)
+            return work.fetchone()[0]
+
     def status(self, part):
         return next(finding for finding in findings(self.settings) if finding.part == part)
 
@@ -277,32 +282,32 @@ def the_missed_nights_show(home):
     assert Studio(home.settings).sql(days) == every_day
 
     assert home.status("last run").state == "success"
-    with transaction(home.settings, airflow_login(home.settings)) as work:
-        work.execute("update dag_run set start_date = now() - interval '73 hours'")
+    long_ago = "update dag_run set start_date = now() - interval '73 hours' returning id"
+    home.in_airflow(long_ago)
+    # A replay since then has collected nothing.
+    home.in_airflow("""
+        update dag_run set start_date = now(), conf = '{"replay": true}'
+        where id = (select max(id) from dag_run where dag_id = 'nightly') returning id
+    """)
     assert "Nights missed: 3. `reelpulse up` catches up" in home.status("last run").detail
+    home.in_airflow(long_ago)
 
 
 def old_runs_are_trimmed_and_a_failed_chore_shows(home):
     """Here, since no other test has a history that Airflow itself wrote."""
-
-    def in_airflow(query):
-        with transaction(home.settings, airflow_login(home.settings)) as work:
-            work.execute(query)
-            return work.fetchone()[0]
-
     runs = "select count(distinct run_id) from task_instance where dag_id = 'nightly'"
-    run_count = in_airflow(runs)
+    run_count = home.in_airflow(runs)
     trim_airflow_history(home.settings)
-    assert in_airflow(runs) == run_count > 2
+    assert home.in_airflow(runs) == run_count > 2
 
     long_ago = f"now() - interval '{home.settings.keep_log_days + 1} days'"
-    assert in_airflow(f"update dag_run set end_date = {long_ago} returning id")
-    assert in_airflow(f"update log set dttm = {long_ago} returning id")
+    assert home.in_airflow(f"update dag_run set end_date = {long_ago} returning id")
+    assert home.in_airflow(f"update log set dttm = {long_ago} returning id")
     trim_airflow_history(home.settings)
-    assert (in_airflow(runs), in_airflow("select count(*) from log")) == (1, 0)
+    assert (home.in_airflow(runs), home.in_airflow("select count(*) from log")) == (1, 0)
     assert home.status("last run").state == "late"
 
-    in_airflow("""
+    home.in_airflow("""
         insert into dag_run (dag_id, run_id, run_type, run_after, state)
         values ('training', 'weekly', 'scheduled', now(), 'failed') returning id
     """)
