@@ -6,7 +6,7 @@ flags:
   require_generic_test_arguments_property: true
 
 # Every model holds only what changes tonight, in a schema that readers cannot see. All of it can
-# be built again, so none of it is written to the log. docs/warehouse.md explains the scheme.
+# be built again, so none of it is written to the log. docs/developing.md explains the scheme.
 models:
   reelpulse:
     +materialized: table
