@@ -190,7 +190,10 @@ class Clip:
         """The size in square pixels, and the quarter turns that then make it upright."""
         width = frame.width * float(self._stream.sample_aspect_ratio or 1)
         scale = min(1, side / max(width, frame.height))
-        turns = round(frame.rotation / 90)
+        try:
+            turns = round(frame.rotation / 90)
+        except ValueError:  # A damaged display matrix has no angle.
+            turns = 0
         return max(2, round(width * scale)), max(2, round(frame.height * scale)), turns
 
     def _scaled(
