@@ -40,7 +40,8 @@ def start(settings: Settings) -> None:
         order = _provisioning_order(settings)
         stamp = settings.folder(_NAME) / "provisioned"
         wanted = _digest(f"{programs} {order}".encode())
-        is_current = stamp.exists() and stamp.read_text() == wanted
+        is_loaded = stamp.exists() and stamp.with_name("superset.db").exists()
+        is_current = is_loaded and stamp.read_text() == wanted
         if is_current and server.is_running():
             return
         server.stop()

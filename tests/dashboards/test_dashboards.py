@@ -1,14 +1,13 @@
 """The real Superset, installed and started by the command, and used in Chromium."""
 
 import httpx
-import psutil
 import pytest
 from playwright.sync_api import expect
 
 from reelpulse.services import superset
-from reelpulse.services.daemon import family_of
 from reelpulse.services.superset_assets import declared_dashboards
-from tests import invented_studio
+from storage.connections import local_url
+from tests import exposure, invented_studio
 from tests.cli import reelpulse, rows
 from tests.dashboards.viewer import PATIENCE_MS, signed_in
 
@@ -17,7 +16,9 @@ DRAWING = "canvas, svg text, tbody td, .header-line"
 
 
 @pytest.fixture
-def served(studio):
+def served(studio, monkeypatch):
+    for name, secret in exposure.OWN_SECRETS.items():
+        monkeypatch.setenv(name, secret)
     invented_studio.publish(studio)
     try:
         assert reelpulse("dashboards").stdout.strip() == superset.url(studio.settings)
@@ -35,16 +36,18 @@ def column(answer, name):
     return [row[name] for row in answer.rows]
 
 
+def only_the_password_opens_its_one_port(settings):
+    exposure.assert_listens_only_on_loopback(settings, "superset")
+    with httpx.Client(base_url=local_url(settings, "superset"), trust_env=False) as stranger:
+        for path in ("chart", "dashboard", "database", "dataset"):
+            assert stranger.get(f"/api/v1/{path}/").status_code == 401
+        guess = {"provider": "db", "username": superset.ADMIN, "password": superset.ADMIN}
+        assert stranger.post("/api/v1/security/login", json=guess).status_code == 401
+
+
 def test_every_chart_is_drawn_with_data_and_leads_to_its_comments(served):
     assert state_of_superset() == "up"
-    assert {
-        socket.laddr.ip
-        for process in family_of(superset.daemon(served).process())
-        for socket in process.net_connections()
-        if socket.status == psutil.CONN_LISTEN
-    } == {"127.0.0.1"}
-    charts = httpx.URL(superset.url(served)).join("/api/v1/chart/")
-    assert httpx.get(charts, trust_env=False).status_code == 401
+    only_the_password_opens_its_one_port(served)
 
     with signed_in(served) as viewer:
         # The last one stays open.
@@ -69,3 +72,5 @@ def test_every_chart_is_drawn_with_data_and_leads_to_its_comments(served):
         assert found
         assert all("广告" in text for text in found)
         assert viewer.problems == []
+
+    exposure.assert_secrets_are_only_in_private_files(served)

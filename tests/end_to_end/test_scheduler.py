@@ -3,7 +3,6 @@
 from datetime import UTC, datetime, timedelta
 
 import httpx
-import msgspec
 import psutil
 import pytest
 from pymongo import MongoClient
@@ -13,10 +12,9 @@ from portal.addresses import site_url
 from reelpulse.runs.history import latest_run
 from reelpulse.runs.waking import wake
 from reelpulse.services import airflow
-from reelpulse.services.daemon import family_of
-from reelpulse.services.home import running_daemons
 from storage.connections import (
     LOOPBACK,
+    airflow_login,
     analyst_login,
     connect,
     owner_login,
@@ -25,25 +23,16 @@ from storage.connections import (
 )
 from storage.errors import StoreUnavailableError
 from storage.settings import Settings
-from storage.vault import VAULT_FILE, read_vault
+from storage.vault import read_vault
+from tests import exposure
 from tests.cli import eventually, reelpulse, rows
-from tests.traces import tables_as_text, traces_of
-
-SERVERS = ("postgres", "mongodb", "airflow-ui", "site")
-OWN_SECRETS = {
-    "REELPULSE_SMTP_PASSWORD": "an-invented-mail-password",
-    "REELPULSE_YOUTUBE_API_KEY": "an-invented-api-key",
-}
+from tests.traces import tables_as_text
 
 
 @pytest.fixture
 def settings(home):
     yield Settings()
     reelpulse("down")
-
-
-def processes_of(settings):
-    return [member for one in running_daemons(settings) for member in family_of(one.process())]
 
 
 def finished_run(settings, moment):
@@ -53,7 +42,7 @@ def finished_run(settings, moment):
 
 
 def mail_run_after_publishing(settings):
-    with transaction(settings, airflow.database_login(settings)) as work:
+    with transaction(settings, airflow_login(settings)) as work:
         work.execute("""
             select state from dag_run
             where dag_id = 'mail' and run_type = 'asset_triggered' and end_date is not null
@@ -61,13 +50,10 @@ def mail_run_after_publishing(settings):
         return work.fetchone()
 
 
-def every_port_is_on_loopback_and_asks_for_a_password(settings, processes):
-    pids, ports = {process.pid for process in processes}, read_vault(settings).ports
-    listening = {
-        c.laddr for c in psutil.net_connections() if c.pid in pids and c.status == "LISTEN"
-    }
-    assert listening == {(LOOPBACK, ports[name]) for name in SERVERS}
+def every_port_is_on_loopback_and_asks_for_a_password(settings):
+    exposure.assert_listens_only_on_loopback(settings, "postgres", "mongodb", "airflow-ui", "site")
 
+    ports = read_vault(settings).ports
     for login in (owner_login, analyst_login, portal_login):
         with pytest.raises(StoreUnavailableError, match="password"):
             connect({**login(settings), "password": ""})
@@ -77,22 +63,11 @@ def every_port_is_on_loopback_and_asks_for_a_password(settings, processes):
     assert "/sign-in/" in httpx.get(site_url(settings), trust_env=False).headers["location"]
 
 
-def no_secret_is_exposed(settings, processes):
-    generated = (
-        one for one in msgspec.structs.astuple(read_vault(settings)) if isinstance(one, str)
-    )
-    secrets = [*generated, *OWN_SECRETS.values()]
-
-    command_lines = [p.info["cmdline"] for p in psutil.process_iter(["cmdline"]) if p in processes]
-    assert not any(secret in str(command_lines) for secret in secrets)
-    in_airflow = tables_as_text(settings, airflow.database_login(settings))
+def no_secret_is_exposed(settings):
+    exposure.assert_secrets_are_only_in_private_files(settings, "airflow/passwords.json")
+    in_airflow = tables_as_text(settings, airflow_login(settings))
     assert "op_kwargs" in in_airflow["public.rtif_v2"]  # The tasks' rendered fields.
-    assert not any(secret in str(in_airflow) for secret in secrets)
-    # The logs are among the files.
-    holders = traces_of(settings, *secrets)
-    assert holders == {VAULT_FILE, "airflow/passwords.json"}
-    for path in (settings.home, *settings.home.iterdir(), *map(settings.home.joinpath, holders)):
-        assert path.stat().st_mode & 0o077 == 0, path
+    assert not any(secret in str(in_airflow) for secret in exposure.secrets_of(settings))
 
 
 def finished_manual_run(settings, dag_id):
@@ -100,7 +75,7 @@ def finished_manual_run(settings, dag_id):
         select state from dag_run
         where dag_id = %s and run_type = 'manual' and state in ('success', 'failed')
     """
-    with transaction(settings, airflow.database_login(settings)) as work:
+    with transaction(settings, airflow_login(settings)) as work:
         work.execute(query, [dag_id])
         return work.fetchone()
 
@@ -111,7 +86,7 @@ def test_the_scheduler_runs_the_night_by_itself(settings, tmp_path, monkeypatch)
     reelpulse("import", tmp_path / "夜市.csv")
     due = (datetime.now(UTC) + timedelta(seconds=100)).replace(second=0, microsecond=0)
     local = due.astimezone(settings.timezone)
-    for name, secret in OWN_SECRETS.items():
+    for name, secret in exposure.OWN_SECRETS.items():
         monkeypatch.setenv(name, secret)
     monkeypatch.setenv("REELPULSE_SCHEDULE", f"{local.minute} {local.hour} * * *")
 
@@ -136,9 +111,9 @@ def test_the_scheduler_runs_the_night_by_itself(settings, tmp_path, monkeypatch)
     wake(settings, "exchange")
     assert eventually(lambda: finished_manual_run(settings, "exchange")).state == "success"
 
-    processes = processes_of(settings)
-    every_port_is_on_loopback_and_asks_for_a_password(settings, processes)
-    no_secret_is_exposed(settings, processes)
+    processes = exposure.processes_of(settings)
+    every_port_is_on_loopback_and_asks_for_a_password(settings)
+    no_secret_is_exposed(settings)
 
     reelpulse("down")
     _, alive = psutil.wait_procs(processes, timeout=10)
