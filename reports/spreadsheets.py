@@ -5,6 +5,7 @@ import io
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import chain, islice
@@ -80,15 +81,29 @@ def write_xlsx(columns: Sequence[str], rows: Rows, file: BinaryIO, row_count: in
     full_sheet_count = math.ceil(row_count / ROWS_A_SHEET) - 1
     sheets = [*(islice(records, ROWS_A_SHEET) for _ in range(full_sheet_count)), records]
     day = Format().set_num_format("yyyy-mm-dd")
-    write_worksheets(
-        [(f"Sheet{number}", sheet) for number, sheet in enumerate(sheets, start=1)],
-        file,
-        bold_headers=True,
-        freeze_panes={"general": {"row": 1}},
-        datetime_format="yyyy-mm-dd hh:mm:ss",
-        column_formats={"general": {name: day for name in names if type(first[name]) is date}},
-        column_widths={"general": [60 if name in {"text", "title"} else 20 for name in names]},
-    )
+    with _explaining_failures():
+        write_worksheets(
+            [(f"Sheet{number}", sheet) for number, sheet in enumerate(sheets, start=1)],
+            file,
+            bold_headers=True,
+            freeze_panes={"general": {"row": 1}},
+            datetime_format="yyyy-mm-dd hh:mm:ss",
+            column_formats={"general": {name: day for name in names if type(first[name]) is date}},
+            column_widths={"general": [60 if name in {"text", "title"} else 20 for name in names]},
+        )
+
+
+@contextmanager
+def _explaining_failures() -> Iterator[None]:
+    """How the library fails on its temporary file. The class of a panic cannot be imported."""
+    try:
+        yield
+    except BaseException as error:
+        if type(error).__name__ not in {"PanicException", "RuntimeError"}:
+            raise
+        raise ReelpulseError(
+            f"The workbook could not be written ({error}): check the temporary folder's space."
+        ) from None
 
 
 def _csv_cell(value: Any) -> Any:

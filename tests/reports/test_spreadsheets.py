@@ -72,6 +72,12 @@ def test_rows_past_a_sheet_go_on_in_another(monkeypatch):
     assert sheets_of(file) == [[["列"], [1], [2]], [["列"], [3]]]
 
 
+def test_a_temporary_folder_that_takes_no_file_is_named(monkeypatch, tmp_path):
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "gone"))
+    with pytest.raises(ReelpulseError, match="temporary folder"):
+        written(spreadsheets.write_xlsx, [1])
+
+
 def test_a_text_too_long_for_a_cell_is_refused_and_not_cut():
     with pytest.raises(ReelpulseError, match="Row 1 has a text longer"):
         written(spreadsheets.write_xlsx, ["长" * 40_000])
