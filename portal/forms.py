@@ -93,6 +93,7 @@ class ConfirmationForm(forms.Form):
     )
     password = forms.CharField(
         label=_("Password"),
+        help_text=_("The one that you chose when you registered."),
         strip=False,
         max_length=1000,
         widget=forms.PasswordInput({"autocomplete": "current-password"}),

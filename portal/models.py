@@ -54,7 +54,7 @@ class Changeable(models.Model):
         self.save(update_fields=list(values))
 
 
-class Member(AbstractBaseUser, Changeable):
+class Member(AbstractBaseUser, Changeable):  # type: ignore[misc]  # Each has a Meta.
     """Anyone can sign in, but only an approved member gets past the page that says why not."""
 
     USERNAME_FIELD = EMAIL_FIELD = "email"

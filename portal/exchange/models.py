@@ -1,7 +1,7 @@
 """Works, the terms they are offered on, licences, and the record of it all."""
 
 import uuid
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.conf import settings
 from django.db import models
@@ -80,7 +80,7 @@ class Work(Changeable):
     resembles = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     shared_seconds = models.FloatField(null=True)
     # Its owner's other works that are mostly the same footage. Exclusive rights cover them all.
-    twins = models.ManyToManyField("self")
+    twins: "models.ManyToManyField[Work, Any]" = models.ManyToManyField("self")
     fingerprint_version = models.TextField(blank=True)
     # A digest of the collected clips that it was last compared with.
     compared_with = models.TextField(blank=True)
@@ -96,7 +96,7 @@ class Work(Changeable):
         return self.stage == Stage.LISTED and self.owner.is_approved
 
     def with_twins(self) -> list["Work"]:
-        return [self, *self.twins.all()]
+        return [self, *Work.objects.filter(twins=self)]
 
 
 class Offer(Changeable):

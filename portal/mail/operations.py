@@ -68,15 +68,17 @@ def tell_of_request(asked: FollowRequest) -> None:
 def _failure_letter(failure: Any) -> Letter:
     return Letter(
         _("A run failed on %(day)s") % {"day": failure.day},
-        [_("Members still see the last whole night. `reelpulse status` says how things stand.")],
+        [_("Members still see the last whole night. “reelpulse status” says how things stand.")],
         [Item(_("Failed step"), failure.task, failure.cause)],
     )
 
 
 def _held_letter(batch: Any) -> Letter:
+    numbered = {"number": batch.batch_id}
+    cure = _("Run “reelpulse batches release %(number)s” to accept it, or “discard” to drop it.")
     return Letter(
-        _("A gate holds batch %(number)s") % {"number": batch.batch_id},
-        [_("Settle it with `reelpulse batches release` or `reelpulse batches discard`.")],
+        _("A gate holds batch %(number)s") % numbered,
+        [cure % numbered],
         [Item(_("Gate"), batch.held_by_gate, batch.held_because)],
     )
 

@@ -6,7 +6,6 @@ from django.db import transaction
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 
@@ -41,12 +40,11 @@ def preferences(request: HttpRequest) -> HttpResponse:
 @csrf_exempt  # A mail reader posts here by itself (RFC 8058). The signed token is the proof.
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     member, topic = subscriptions.subscription_of(token)
-    with translation.override(member.language):
-        if request.method != "POST":
-            return render(request, "accounts/unsubscribe.html", {"topic": topic})
-        subscriptions.unsubscribe(member, topic)
-        text = _("You will get no more of this mail. You can turn it on again in your settings.")
-        return notice(request, _("Unsubscribed"), text)
+    if request.method != "POST":
+        return render(request, "accounts/unsubscribe.html", {"topic": topic})
+    subscriptions.unsubscribe(member, topic)
+    text = _("You will get no more of this mail. You can turn it on again in your settings.")
+    return notice(request, _("Unsubscribed"), text)
 
 
 def follow(request: HttpRequest) -> HttpResponse:

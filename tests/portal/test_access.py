@@ -77,11 +77,12 @@ def test_every_url_keeps_the_rivals_things_from_everyone_else(site, status):
     walker = status and people.member(
         "walker", "mei" if is_approved else "rival", status=status, is_admin=not is_approved
     )
-    urls = list(every_url(rival))
+    urls = sorted(every_url(rival), key=lambda named: named[0] == "sign-out")
+    client = people.browser(walker)
     before = entered(site)
 
     for name, url in urls:
-        for response in requests_to(people.browser(walker), url, rival):
+        for response in requests_to(client, url, rival):
             assert not any(mark in content_of(response) for mark in RIVAL_MARKS), url
             if name in PUBLIC or (walker and name in OWN_ACCOUNT):
                 continue
@@ -96,10 +97,12 @@ def test_every_url_keeps_the_rivals_things_from_everyone_else(site, status):
 
 def test_the_same_walk_shows_the_rival_their_things(site):
     rival = people.member("rival", "rival")
+    client = people.browser(rival)
     shown_by = {
         name
         for name, url in every_url(rival)
-        for response in requests_to(people.browser(rival), url, rival)
+        if name != "sign-out"
+        for response in requests_to(client, url, rival)
         if any(mark in content_of(response) for mark in RIVAL_MARKS)
     }
     results = {"overview", "videos", "video", "comments", "thread", "export"}

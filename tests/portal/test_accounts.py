@@ -8,7 +8,7 @@ from crawlers.sites import identify
 from portal.links import link
 from portal.models import FollowRequest, Grant, Mail, Member, Status
 from storage.watchlist import watch, watched_sources
-from tests.cli import eventually, reelpulse, rows
+from tests.cli import eventually, invoke, reelpulse, rows
 from tests.portal import people
 from tests.portal.mailbox import link_in
 from tests.portal.people import PASSWORD
@@ -181,12 +181,12 @@ def test_a_members_own_server_cannot_claim_what_is_at_home_on_another(site):
 
 def test_with_no_mail_server_the_commands_show_the_outbox():
     register()
-    (mail,) = [row for row in rows("status") if row["part"] == "mail"]
+    (mail,) = [row for row in rows("status", run=invoke) if row["part"] == "mail"]
     assert mail["state"] == "outbox"
     assert "No smtp_host" in mail["detail"]
-    (waiting,) = rows("members", "outbox")
+    (waiting,) = rows("members", "outbox", run=invoke)
     assert "http://localhost/confirm/" in waiting["text"]
     refused = reelpulse("members", "add-admin", "a@example.com", input="1234\n", succeeds=False)
     assert "too short" in refused.stderr
-    reelpulse("members", "remove", "MEI@example.com")
+    invoke("members", "remove", "MEI@example.com")
     assert (Member.objects.count(), Mail.objects.count()) == (0, 0)

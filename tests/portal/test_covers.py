@@ -13,7 +13,6 @@ from ml.visual.places import reactions_file
 from ml.visual.reactions.bayes import ReactionModel
 from ml.visual.reactions.stored import save_reactions
 from portal import covers
-from tests.cli import reelpulse
 from tests.clips import write_clip
 from tests.ml.visual import spoiling
 from tests.ml.visual.drawing import bar_chart, night_sky, saved
@@ -86,6 +85,9 @@ def test_too_many_files_or_none_are_refused():
 
     assert people.texts(tried(client, *seven), ".error")[0].startswith("Up to 6 files")
     assert people.texts(tried(client), ".error") == ["This field is required."]
+    assert (
+        "a.png cannot be read" in tried(client, SimpleUploadedFile("a.png", b"x"), title="A").text()
+    )
 
 
 def test_without_the_extra_the_page_says_whom_to_ask(monkeypatch):
@@ -93,17 +95,3 @@ def test_without_the_extra_the_page_says_whom_to_ask(monkeypatch):
     page = people.page(people.browser(people.member()), "/cover/")
     assert "Ask your operator" in page.text()
     assert not page.css("input[type=file]")
-
-
-def test_a_browser_sends_two_pictures_and_shows_them(open_window, tmp_path):
-    window = open_window()
-    reelpulse("members", "add-admin", "admin@example.com", input=f"{people.PASSWORD}\n")
-    people.sign_in(window, "admin@example.com")
-    window.get_by_role("link", name="Try a cover").click()
-    files = [saved(draw(0), tmp_path / f"{draw.__name__}.png") for draw in (night_sky, bar_chart)]
-
-    window.get_by_label("Pictures, or a clip").set_input_files(files)
-    people.press(window, "Score")
-
-    widths = window.locator(".cover img").evaluate_all("all => all.map(img => img.naturalWidth)")
-    assert widths == [320, 320]

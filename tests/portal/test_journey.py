@@ -2,7 +2,9 @@
 
 from playwright.sync_api import expect
 
+from portal import covers
 from tests.cli import eventually, reelpulse
+from tests.ml.visual.drawing import bar_chart, night_sky, saved
 from tests.portal.mailbox import link_in, text_of
 from tests.portal.people import PASSWORD, PHONE, press, sign_in
 from tests.studio import Studio
@@ -25,7 +27,17 @@ def use_the_menu(phone, desktop):
     expect(phone.locator(more)).to_have_attribute("aria-current", "true")
 
 
-def test_from_registering_to_a_corrected_number_and_a_digest(open_window, mailbox, site):
+def try_two_covers(window, folder):
+    covers.encoder()  # The site does not build the model.
+    files = [saved(draw(0), folder / f"{draw.__name__}.png") for draw in (night_sky, bar_chart)]
+    window.get_by_role("link", name="Try a cover").click()
+    window.get_by_label("Pictures, or a clip").set_input_files(files)
+    press(window, "Score")
+    widths = window.locator(".cover img").evaluate_all("all => all.map(img => img.naturalWidth)")
+    assert widths == [320, 320]
+
+
+def test_from_registering_to_a_corrected_number_and_a_digest(open_window, mailbox, site, tmp_path):
     reelpulse("members", "add-admin", ADMIN, input=f"{PASSWORD}\n")
     mei, office = open_window(viewport=PHONE, has_touch=True), open_window()
 
@@ -67,6 +79,7 @@ def test_from_registering_to_a_corrected_number_and_a_digest(open_window, mailbo
         assert mei.goto(path).ok
         assert mei.evaluate("document.documentElement.scrollWidth") == PHONE["width"], path
     use_the_menu(mei, office)
+    try_two_covers(office, tmp_path)
     mei.goto(link_in(digest, "/unsubscribe/"))
     press(mei, "Unsubscribe")
     expect(mei.locator("h1")).to_have_text("Unsubscribed")

@@ -44,7 +44,8 @@ def public_url(mailbox, monkeypatch, tmp_path):
             )
             yield url
         finally:
-            proxy.terminate()
+            proxy.kill()
+            proxy.wait()  # Or the site would wait for its open connections.
             portal.daemon(settings).stop()
 
 

@@ -13,7 +13,7 @@ from portal.exchange.models import Entry, Licence, Offer, State, Work, live_lice
 from portal.mail.subscriptions import unsubscribe_path, withdraw_mail
 from portal.models import Grant, Mail, Status, Topic
 from storage.connections import owner_login, portal_login, transaction
-from tests.cli import eventually, reelpulse
+from tests.cli import eventually, invoke
 from tests.portal.exchange.market import TERMS, events_of, run_out
 from tests.portal.mailbox import link_in, text_of
 from tests.portal.people import texts
@@ -205,7 +205,7 @@ def test_the_record_cannot_be_changed(site, login, statement):
 def test_a_removed_members_licensees_are_told_and_keep_the_record(mei, lan, bo, admin):
     licence = mei.license(mei.listed(), lan)
     mei.settle(bo.ask(mei.offer(licence.work, **SWAP), swapped_for=bo.listed("A").pk), "accept")
-    assert "Licences ended: 3." in reelpulse("members", "remove", mei.member.email).stderr
+    assert "Licences ended: 3." in invoke("members", "remove", mei.member.email).stderr
     assert (Work.objects.get().title, Licence.objects.count()) == ("A", 0)
     told = Mail.objects.get(member=lan.member, subject__startswith="Licence revoked")
     assert f"/licences/{licence.pk}/" in told.text

@@ -18,10 +18,9 @@ from portal.models import Status
 from portal.settings import database
 from reelpulse.backups.restoring import restore_home
 from reelpulse.backups.saving import save_home
-from reelpulse.commands import exchange
 from storage.connections import portal_login
 from storage.errors import ReelpulseError
-from tests.cli import reelpulse, rows
+from tests.cli import invoke, rows
 from tests.clips import scene, write_clip
 from tests.portal import people
 from tests.portal.exchange.market import Trader, events_of, frames_in, run_out, stored_files
@@ -140,7 +139,7 @@ def test_a_leaked_download_names_its_licensee_even_when_all_else_is_gone(
     bo.get("download", other).getvalue()
     leak = halved(lan.get("download", leaker).getvalue(), tmp_path / "leak.mkv")
 
-    (named,) = rows("exchange", "trace", leak)
+    (named,) = rows("exchange", "trace", leak, run=invoke)
     assert (named["email"], named["work"]) == ("lan@example.com", "Night market")
     assert tracing.trace(halved(clip, tmp_path / "unmarked.mp4")) == []
     assert tracing.trace(write_clip(tmp_path / "other.mp4", scene(5))) == []
@@ -203,11 +202,11 @@ def test_a_lost_download_is_made_again_even_behind_a_failing_upload(work, mei, l
     mei.upload(clip)
     Work.objects.latest("uploaded_at").files.remove()
     with pytest.raises(ReelpulseError, match="original is missing"):
-        exchange.run()
+        invoke("exchange", "run")
     assert len(frames_in(lan.get("download", licence).getvalue())) == 72
 
 
 def test_tracing_what_is_no_video_says_so(tmp_path):
     (tmp_path / "a.mp4").write_text("no video")
-    result = reelpulse("exchange", "trace", tmp_path / "a.mp4", succeeds=False)
-    assert "is not a known kind of video" in result.stderr
+    with pytest.raises(ReelpulseError, match="is not a known kind of video"):
+        invoke("exchange", "trace", tmp_path / "a.mp4")

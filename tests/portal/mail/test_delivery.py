@@ -16,7 +16,7 @@ from portal.models import Alert, Mail, Topic
 from reelpulse.health import findings
 from storage.connections import transaction
 from storage.runs import record_failure
-from tests.cli import reelpulse
+from tests.cli import invoke
 from tests.portal import people
 from tests.portal.mailbox import text_of
 
@@ -82,7 +82,7 @@ def test_mail_that_was_refused_too_often_waits_for_the_operator(mailbox, site):
     assert deliver() == 0
     assert "--retry" in next(one.detail for one in findings(site) if one.part == "mail")
 
-    reelpulse("members", "mail", "--retry")
+    invoke("members", "mail", "--retry")
 
     assert "0" in subjects(mailbox)
 
