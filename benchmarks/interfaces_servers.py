@@ -15,9 +15,10 @@ from reelpulse.services import airflow, superset
 from reelpulse.services.daemon import family_of, kill_all
 from reelpulse.services.stores import start_stores
 from reelpulse.services.superset_assets import declared_dashboards
+from storage.connections import owner_login, sqlalchemy_url
 from storage.settings import Settings
 from tests.dashboards.viewer import signed_in
-from tests.servers import mongo_url_on, postgres_url_on, running_broker
+from tests.servers import mongo_url_on, running_broker
 
 
 def servers(trial: Trial) -> Iterator[Step]:
@@ -56,7 +57,7 @@ def _start_worker(settings: Settings, broker_url: str) -> None:
         "REELPULSE_BROKER_URL": broker_url,
         "REELPULSE_MASTER_URL": airflow.ui_url(settings),
         "REELPULSE_MONGO_URL": mongo_url_on(settings),
-        "REELPULSE_POSTGRES_URL": postgres_url_on(settings),
+        "REELPULSE_POSTGRES_URL": sqlalchemy_url(owner_login(settings)).replace("+psycopg2", ""),
     }
     with psutil.Popen(
         [REELPULSE, "worker"],
