@@ -57,20 +57,19 @@ def _rounded(seconds: float) -> str:
 
 
 def rows_of(part: Part, trials: list[Trial]) -> Iterator[list[str]]:
-    """Each step on each size in turn. A step that is timed once takes the last size."""
-    try:
-        for steps in zip(*map(part, trials), strict=True):
-            first, cells = steps[0], []
-            for trial, step in zip(trials, steps, strict=True):
-                is_timed = trial is trials[-1] or not step.is_once
-                cells.append(measure(trial, step) if is_timed else "")
-            if not first.is_set_up or "failed" in cells:
-                timed = steps[-1:] if first.is_once else steps
-                amounts = " / ".join(dict.fromkeys(f"{s.amount:,}" for s in timed if s.amount))
-                yield [first.name, f"{amounts} {first.unit}".strip(), *cells]
-    except Exception as error:
-        print(f"{part.__name__}: {error!r}", file=sys.stderr)
-        yield [f"The rest of `{part.__name__}`", "", *["failed"] * len(trials)]
+    """One size after the other. A step that is timed once takes the last."""
+    columns = [
+        [
+            (step, measure(trial, step) if trial is trials[-1] or not step.is_once else "")
+            for step in part(trial)
+        ]
+        for trial in trials
+    ]
+    for row in zip(*columns, strict=True):
+        steps, cells = zip(*row, strict=True)
+        if not (first := steps[0]).is_set_up or "failed" in cells:
+            amounts = " / ".join(dict.fromkeys(f"{s.amount:,}" for s in steps if s.amount))
+            yield [first.name, f"{amounts} {first.unit}".strip(), *cells]
 
 
 def print_row(*cells: str) -> None:

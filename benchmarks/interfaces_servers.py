@@ -2,10 +2,7 @@
 
 import subprocess
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from functools import partial
-from typing import Any
 
 import psutil
 from interfaces_trials import CommandError, Step, Trial
@@ -24,7 +21,10 @@ from tests.servers import mongo_url_on, running_broker
 def servers(trial: Trial) -> Iterator[Step]:
     settings = trial.settings
     yield trial.command("dashboards", unit="The home's first start")
-    yield from _dashboards(settings)
+    with signed_in(settings) as viewer:
+        for slug in declared_dashboards():
+            opening = partial(viewer.open, slug)
+            yield Step(f"Dashboard: {slug}", opening, unit="Until every chart is drawn")
     superset.daemon(settings).stop()
     yield trial.command("dashboards", unit="A later start")
     superset.daemon(settings).stop()
@@ -33,23 +33,6 @@ def servers(trial: Trial) -> Iterator[Step]:
     yield trial.command("up")
     yield trial.command("down")
     start_stores(settings)
-
-
-def _dashboards(settings: Settings) -> Iterator[Step]:
-    """Playwright allows one browser to a thread, and each size has its own."""
-    with ThreadPoolExecutor(1) as thread:
-
-        def in_thread(*call: Any) -> Any:
-            return thread.submit(*call).result()
-
-        browsing = ExitStack()
-        viewer = in_thread(browsing.enter_context, signed_in(settings))
-        try:
-            for slug in declared_dashboards():
-                opening = partial(in_thread, viewer.open, slug)
-                yield Step(f"Dashboard: {slug}", opening, unit="Until every chart is drawn")
-        finally:
-            in_thread(browsing.close)
 
 
 def _start_worker(settings: Settings, broker_url: str) -> None:
