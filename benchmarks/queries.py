@@ -34,10 +34,11 @@ def dashboard_queries(settings: Settings) -> dict[str, str]:
         order by comment_count desc limit 1
         """,
     )
+    creator, video = ("Creator", busiest.creator), ("Video", busiest.video)
     filters = {
-        "overview": ("Creator", busiest.creator),
-        "video": ("Video", busiest.video),
-        "audience-voice": ("Word", "好看"),
+        "overview": [creator],
+        "video": [video],
+        "audience-voice": [creator, video, ("Word", "好看")],
     }
     was_running = superset.daemon(settings).is_running()
     superset.start(settings)
@@ -46,8 +47,9 @@ def dashboard_queries(settings: Settings) -> dict[str, str]:
         with signed_in(settings) as viewer:
             for slug in declared_dashboards():
                 visits = {slug: viewer.open(slug)}
-                if slug in filters:
-                    visits[f"{slug} by {filters[slug][0].lower()}"] = viewer.choose(*filters[slug])
+                for name, value in filters.get(slug, []):
+                    viewer.open(slug)
+                    visits[f"{slug} by {name.lower()}"] = viewer.choose(name, value)
                 for visit, answers in visits.items():
                     for title, answer in answers.items():
                         assert answer.error is None, answer.error

@@ -191,8 +191,8 @@ comments:
             select left(parent.text, 30) from fct_comments as parent
             where parent.comment_id = written.parent_comment_id and parent.platform = written.platform
         ), '') as in_reply_to
-    from fct_comments as written
-    inner join video_names using (platform, video_id)
+    from video_names
+    inner join {{ rows_of_videos('fct_comments') }} as written using (platform, video_id)
     where is_spam is not true
         {{ holding('words', 'word') }}
         {{ holding('aspects', 'aspect') }}

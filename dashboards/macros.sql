@@ -14,6 +14,20 @@
     {%- endif -%}
 {%- endmacro -%}
 
+{#- A large mart, to join with video_names. Postgres cannot tell how few videos a name picks, and
+    would search the most liked comments for theirs: `offset 0` has it read each video's instead. -#}
+{%- macro rows_of_videos(mart) -%}
+    {%- if filter_values('video') -%}
+        lateral (
+            select * from {{ mart }}
+            where platform = video_names.platform and video_id = video_names.video_id
+            offset 0
+        )
+    {%- else -%}
+        {{ mart }}
+    {%- endif -%}
+{%- endmacro -%}
+
 {#- Keeps the rows whose array holds any value chosen in that filter. -#}
 {%- macro holding(array_column, filter) -%}
     {%- set chosen = filter_values(filter, remove_filter=True) -%}
