@@ -43,7 +43,7 @@ def files(trial: Trial) -> Iterator[Step]:
     yield command("danmaku evaluate", "danmaku_labels.csv", *judged)
     yield command("danmaku train", "danmaku_labels.csv --out denoiser", *judged)
     yield command("duplicates find", "clips", size.clips, "clips")
-    yield command("topics load", knowledge, unit="The demo's knowledge / 170,655 entities")
+    yield command("topics load", knowledge, unit="The demo's knowledge / 169,793 entities")
     yield command("topics link", "titles.csv", size.titles, "videos")
     yield command("topics sources")
     yield command("topics refresh", unit="Nothing new")
