@@ -24,5 +24,5 @@ def analyst_query(settings: Settings, query: str) -> Iterator[cursor]:
             yield rows
     except psycopg2.Error as error:
         cause = error.diag.message_primary or str(error).partition("\n")[0]
-        cure = error.diag.message_hint or "The tables are described in docs/warehouse.md."
+        cure = error.diag.message_hint or "The tables are described in docs/dictionary.md."
         raise ReelpulseError(f"Postgres says: {cause}. {cure}") from None
