@@ -71,9 +71,11 @@ def contest(
     with registry.editing() as state:
         grounds = [*sorted(labelled.items()), *([(domain.name, state.champion)] if domain else [])]
         digest = hashlib.sha256(msgspec.json.encode(grounds)).hexdigest()
-        # This is also what keeps a model that was rolled back from returning the next night.
+        # These also keep a model that was rolled back from returning the next night.
         if made := [entry.name for entry in state.entries if entry.labels_digest == digest]:
             return Verdict(False, f"The champion stays: these very labels made {made[0]}.")
+        if digest in state.retired_digests:
+            return Verdict(False, "The champion stays: these very labels made a retired model.")
 
         champion = load_model(state.champion, models_dir)
         model = train(champion.chinese, training)

@@ -34,6 +34,8 @@ class State(msgspec.Struct):
     entries: list[Entry] = []
     domains: dict[str, str] = {}
     """The model of each domain that has its own. They are built on the champion, and go with it."""
+    retired_digests: list[str] = []
+    """The labels behind models that were deleted while out of use, perhaps after a rollback."""
     format_version: int = FORMAT_VERSION
 
     def install(self, name: str, domain: str | None = None) -> None:
@@ -88,14 +90,29 @@ class Registry:
         """Delete models for good. A champion gives way to the nearest that it descends from."""
         with self.editing() as state:
             unwanted = {entry.name: entry for entry in state.entries if is_unwanted(entry)}
-            while state.champion in unwanted:
-                state.install(unwanted[state.champion].replaced)
-            state.entries = [entry for entry in state.entries if entry.name not in unwanted]
+
+            def nearest_kept(name: str) -> str:
+                return nearest_kept(unwanted[name].replaced) if name in unwanted else name
+
+            in_use = {state.champion, *state.domains.values()}
+            state.retired_digests += [
+                entry.labels_digest for entry in unwanted.values() if entry.name not in in_use
+            ]
+            if state.champion in unwanted:
+                state.install(nearest_kept(state.champion))
+            state.entries = [
+                msgspec.structs.replace(entry, replaced=nearest_kept(entry.replaced))
+                for entry in state.entries
+                if entry.name not in unwanted
+            ]
             state.domains = {
                 domain: name for domain, name in state.domains.items() if name not in unwanted
             }
-            for name in unwanted:
-                self.file_of(name).unlink(missing_ok=True)
+        # Only once the index is written, so that it never names a missing file.
+        with self.editing() as state:
+            kept = {self.file_of(entry.name) for entry in state.entries}
+            for path in set(self.folder.glob("v*.npz")) - kept:
+                path.unlink()
 
     def roll_back(self, name: str | None = None) -> str:
         """Make a model the champion, by default the one that the champion replaced.

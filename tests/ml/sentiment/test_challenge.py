@@ -47,6 +47,17 @@ def test_a_rollback_holds_against_the_same_labels(slang_labels, tmp_path):
     assert load_model(models_dir=tmp_path).version == load_model().version
 
 
+def test_a_deleted_model_is_trained_again_unless_it_was_rolled_back(slang_labels, tmp_path):
+    registry = Registry(tmp_path)
+    challenge(*slang_labels, tmp_path)
+    registry.delete(lambda entry: True)
+    assert challenge(*slang_labels, tmp_path).is_promoted
+
+    registry.roll_back()
+    registry.delete(lambda entry: True)
+    assert not challenge(*slang_labels, tmp_path).is_promoted
+
+
 def test_random_labels_do_not_win(slang_labels, tmp_path):
     texts, labels = slang_labels
     random.Random(0).shuffle(labels)

@@ -34,6 +34,15 @@ def test_the_champion_gives_way_to_the_last_that_never_met_them(registry, tmp_pa
     assert (registry.read().domains, files_of(registry)) == ({}, ["v1"])
 
 
+def test_a_rollback_passes_over_a_deleted_model(registry, tmp_path):
+    promote(registry, THEIRS)
+    promote(registry, OTHERS)
+
+    unlearn(tmp_path, [THEIRS], were_labels=False)
+
+    assert (registry.read().champion, registry.roll_back()) == ("v2", "shipped")
+
+
 def test_a_full_vocabulary_goes_by_what_it_could_have_read(registry, tmp_path, monkeypatch):
     monkeypatch.setattr(unlearning, "MAX_FEATURES", 5)
     promote(registry, OTHERS)
