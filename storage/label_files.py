@@ -13,6 +13,8 @@ from storage.records import ROW_NUMBER_LENGTH
 from storage.tables import read_texts, unguarded
 from storage.tables.pruning import drop_rows
 
+_TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".xlsx"}
+
 
 class Label(NamedTuple):
     path: Path
@@ -25,7 +27,7 @@ def find_labels(folder: Path, erased: Erased, text_digests: set[str]) -> list[La
     post_ids = {post_id for _, _, post_id, _ in erased.posts if len(post_id) > ROW_NUMBER_LENGTH}
     marks = {"author_key": erased.author_keys, "comment_id": post_ids, "danmaku_id": post_ids}
     labels = []
-    for path in visible_files(folder):
+    for path in [*visible_files(folder), *_hidden_copies(folder)]:
         with _waiting_on_failure():
             table = read_texts(path)
             text_at = dict(zip(table.places, table.texts, strict=True))
@@ -45,6 +47,11 @@ def drop_labels(labels: list[Label]) -> None:
     for path in {label.path for label in labels}:
         with _waiting_on_failure():
             drop_rows(path, {label.place for label in labels if label.path == path})
+
+
+def _hidden_copies(folder: Path) -> list[Path]:
+    """Editors keep them, as in .ipynb_checkpoints. They train nothing, but backups take them."""
+    return [path for path in folder.glob("**/.*/[!.]*") if path.suffix in _TABLE_SUFFIXES]
 
 
 @contextmanager

@@ -33,13 +33,13 @@ def remember_backup(settings: Settings, backup: Path) -> None:
 
 
 def leave_notes(settings: Settings) -> None:
-    """Write the missing notes, beside each backup that is still where it was."""
+    """Bring the notes up to date, beside each backup that is still where it was."""
     notes = _notes_of_the_home(settings)
     backups = [Path(row.path) for row in select(settings, "select path from app.backups")]
     for place in sorted({backup.parent for backup in backups}):
         try:
             if any(backup.exists() for backup in backups if backup.parent == place):
-                _write_missing(_folder(settings, place), notes)
+                _write_changed(_folder(settings, place), notes)
         except OSError as error:
             stderr.print(
                 f"Warning: the erasures cannot be noted in {place} ({error.strerror}). "
@@ -74,19 +74,20 @@ def _notes_of_the_home(settings: Settings) -> list[_Note]:
     query = """
         select requested_at, author_keys, array(
             select array[entity, platform, post_id, text_digest] from app.erased_posts
-            where erasure_id = erasures.erasure_id
+            where erasure_id = erasures.erasure_id order by 1
         ) as posts
         from app.erasures
     """
     return [_Note(*row) for row in select(settings, query)]
 
 
-def _write_missing(folder: Path, notes: list[_Note]) -> None:
+def _write_changed(folder: Path, notes: list[_Note]) -> None:
     for note in notes:
         path = folder / f"{note.requested_at.astimezone(UTC):%Y%m%d-%H%M%S-%f}.json"
-        if not path.exists():
+        content = msgspec.json.encode(note)
+        if not path.exists() or path.read_bytes() != content:
             folder.mkdir(mode=0o700, exist_ok=True)
-            write_private(path, msgspec.json.encode(note))
+            write_private(path, content)
 
 
 def _read(path: Path) -> _Note:

@@ -35,6 +35,5 @@ def restore(file: Annotated[Path, typer.Argument(help="What `reelpulse backup` w
     if waiting := erasure.unfinished(settings):
         stderr.print(f"Erasing again the {len(waiting):,} commenter(s) forgotten since then.")
         run_erasures(settings)
-    else:
-        stderr.print("No later `reelpulse forget` is noted beside it: if there was one, repeat it.")
+    stderr.print("Repeat any `reelpulse forget` that ran while this backup was moved or unplugged.")
     stderr.print("`reelpulse up` starts the nights.")

@@ -47,6 +47,7 @@ def forget(
     erasure_id = erasure.request(settings, person)
     leave_notes(settings)
     run_erasures(settings)
+    leave_notes(settings)  # The run may have found more of their posts.
     if any(tally := erasure.outcome(settings, erasure_id)):
         stderr.print(f"Erased {_in_words(tally)}. Earlier backups and exports still hold them.")
     else:

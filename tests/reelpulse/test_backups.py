@@ -129,14 +129,24 @@ def test_a_restore_erases_again_whoever_was_forgotten_since(
     studio = Studio(original)
     erasure.request(original, erasure.Person(["a" * 24]))
     backup = save_home(original, tmp_path)
-    erasure.request(original, erasure.writer_of(original, "90000002", None))
+    erasure_id = erasure.request(original, erasure.writer_of(original, "90000002", None))
+    leave_notes(original)
+    # The run finds more of their posts, in batches that it has just loaded.
+    studio.owner_sql(
+        """
+        insert into app.erased_posts
+        select erasure_id, entity, platform, 'later', text_digest
+        from app.erased_posts where erasure_id = %s
+        """,
+        erasure_id,
+    )
     leave_notes(original)
     requests = """
         select requested_at, author_keys, post_id
-        from app.erasures left join app.erased_posts using (erasure_id) order by requested_at
+        from app.erasures left join app.erased_posts using (erasure_id) order by 1, 3
     """
     asked_for = studio.owner_sql(requests)
-    assert [post_id for *_, post_id in asked_for] == [None, "90000002"]
+    assert [post_id for *_, post_id in asked_for] == [None, "90000002", "later"]
     move_to(postgres_url=postgres_url_on(postgres_server), mongo_url=mongo_url_on(mongo_server))
     # tests/reelpulse/test_forget.py has the whole run.
     monkeypatch.setattr(erasing, "run_erasures", partial(erasure.clear, parse=parse_page))

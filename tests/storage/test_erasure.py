@@ -106,11 +106,14 @@ FILES = {
     "items.json": json.dumps(ITEMS).encode(),
     "lines.jsonl": "\n".join(map(json.dumps, ITEMS)).encode(),
     "edited.csv": f'text,label,author_key\n改过,negative,{THEM}\n"=别人的,话",positive,'.encode(),
+    ".old/copy.tsv": TABS.encode(),
     "book.xlsx": workbook(),
 }
 
 
 def test_labelled_files_of_every_kind_lose_their_rows_and_no_others(tmp_path):
+    (tmp_path / ".old").mkdir()
+    (tmp_path / ".old" / "index").write_bytes(bytes(9))
     for name, content in {**FILES, "others.csv": b"text;label\r\nfine;positive"}.items():
         (tmp_path / name).write_bytes(content)
 
