@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication
 
+from ml.cores import core_count
 from portal.addresses import SERVER
 from reelpulse.services.daemon import Daemon, is_listening
 from storage.settings import Settings
@@ -27,7 +28,7 @@ def start(settings: Settings) -> None:
     port = server.claim_port()
     options = [
         f"--bind={settings.listen_host}:{port}",
-        f"--workers={min(os.cpu_count() or 1, _MOST_WORKERS)}",
+        f"--workers={core_count(_MOST_WORKERS)}",
         f"--threads={_THREADS}",
         # The port opens only once the site has loaded, and the workers share its memory.
         "--preload",

@@ -76,6 +76,8 @@ class CommentArea:
             listing = await self.threads(listing.next_cursor)
         if listing.wall:
             raise listing.wall
+        if not listing.is_newest_first:
+            raise CutShortError(Outcome.CAPPED, "the page stopped listing the newest first")
 
     async def replies(self, thread: Thread, known_ids: Set[str]) -> AsyncIterator[Page]:
         place = self._positions[thread.thread_id], thread.thread_id
