@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from ml.arrays import Floats
+from ml.arrays import Floats, load_arrays
 from ml.duplicates.imaging import Bytes
 
 
@@ -40,5 +40,4 @@ class Network:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        with np.load(path) as saved:
-            return cls([layer.astype(np.float32) for layer in saved.values()])
+        return cls([layer.astype(np.float32) for layer in load_arrays(path).values()])

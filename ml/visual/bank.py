@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from ml.arrays import Floats
+from ml.arrays import Floats, load_arrays
 from ml.visual.arrays import DATA, unit
 from ml.visual.ontology import EMOTIONS, Pair, nouns, pairs
 
@@ -28,8 +28,8 @@ def prompt(name: str) -> str:
 @cache
 def prompt_vectors() -> dict[str, Floats]:
     """The text tower's vector for every prompt, so that the tower itself is never needed."""
-    with np.load(PROMPTS) as saved:
-        return dict(zip(saved["texts"].tolist(), unit(saved["vectors"].astype("f")), strict=True))
+    saved = load_arrays(PROMPTS)
+    return dict(zip(saved["texts"].tolist(), unit(saved["vectors"].astype("f")), strict=True))
 
 
 class PairBank:

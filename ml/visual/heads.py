@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ml.arrays import Floats
+from ml.arrays import Floats, load_arrays
 from ml.visual.arrays import DATA, unit
 from ml.visual.bank import PairBank
 from ml.visual.craft import Craft
@@ -58,8 +58,7 @@ class Heads:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        with np.load(path) as saved:
-            return cls(**saved)
+        return cls(**load_arrays(path))
 
 
 @cache

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 
-from ml.arrays import Floats
+from ml.arrays import Floats, load_arrays
 from ml.visual import extra
 from ml.visual.arrays import DATA
 from ml.visual.encoder.shape import MODEL, VERSION
@@ -81,5 +81,4 @@ def _download() -> Path:
 
 
 def _ranges() -> dict[str, Floats]:
-    with np.load(RANGES) as saved:
-        return {name: values.astype(np.float32) for name, values in saved.items()}
+    return {name: values.astype(np.float32) for name, values in load_arrays(RANGES).items()}
